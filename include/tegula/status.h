@@ -1,0 +1,58 @@
+/* What a call can answer. A call that refuses its input has changed nothing. */
+#pragma once
+
+#include <tegula/api.h>
+
+TG_BEGIN_DECLS
+
+/* The numbers are stable; each group has room to grow. */
+enum tg_status {
+    TG_OK = 0,
+    TG_ERROR_NULL,
+    TG_ERROR_ENUM,
+    TG_ERROR_OVERFLOW,
+    TG_ERROR_OUT_OF_MEMORY,
+    TG_ERROR_THREAD,
+
+    /* Tilings */
+    TG_ERROR_TILING_ELEMENT = 100,
+    TG_ERROR_SWIZZLE_TILING,
+    TG_ERROR_SWIZZLE_BIT_17,
+    TG_ERROR_TILE_ORDER_UNKNOWN,
+
+    /* Formats, layout and surface state */
+    TG_ERROR_FORMAT = 200,
+    TG_ERROR_PITCH_TOO_SMALL,
+    TG_ERROR_SLICE_PITCH_TOO_SMALL,
+
+    /* Transfers */
+    TG_ERROR_BOX_EMPTY = 300,
+    TG_ERROR_BOX_OUTSIDE,
+    TG_ERROR_BOX_SPLITS_BLOCK,
+    TG_ERROR_LEVEL,
+    TG_ERROR_IMAGE_MEMORY_TOO_SMALL,
+    TG_ERROR_LINEAR_MEMORY_TOO_SMALL,
+    TG_ERROR_MEMORY_KIND,
+    TG_ERROR_OVERLAP,
+    TG_ERROR_FORMAT_MISMATCH,
+    TG_ERROR_NOT_MAPPED,
+    TG_ERROR_ROUTE,
+    TG_ERROR_NO_ENGINE,
+    TG_ERROR_ISA,
+    TG_ERROR_TIMEOUT,
+
+    /* These two start ranges that carry another interface's code: see the functions below. */
+    TG_ERROR_SYSTEM = 0x10000,
+    TG_ERROR_OPENCL = 0x20000,
+};
+
+/* A static sentence that names the cause, with no full stop. Never NULL. */
+TG_API const char *tg_status_string(enum tg_status status);
+
+/* The errno that a status carries, or 0. */
+TG_API int tg_status_errno(enum tg_status status);
+
+/* The (negative) OpenCL error that a status carries, or 0. */
+TG_API int tg_status_opencl(enum tg_status status);
+
+TG_END_DECLS

@@ -1,0 +1,9 @@
+/* Everything that a program needs to lay out, read, write and map images on the CPU. */
+#pragma once
+
+#include <tegula/format.h>
+#include <tegula/image.h>
+#include <tegula/status.h>
+#include <tegula/surface.h>
+#include <tegula/tiling.h>
+#include <tegula/transfer.h>

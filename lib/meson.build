@@ -1,0 +1,29 @@
+private_include = include_directories('.')
+core_sources = files('status.c')
+core_headers = ['api.h', 'format.h', 'status.h', 'surface.h', 'tegula.h', 'tiling.h']
+
+subdir('tiling')
+subdir('surface')
+
+libtegula = library(
+    'tegula', core_sources,
+    include_directories: [public_include, private_include],
+    dependencies: threads,
+    gnu_symbol_visibility: 'hidden',
+    version: meson.project_version(),
+    soversion: soversion,
+    install: true,
+)
+tegula = declare_dependency(link_with: libtegula, include_directories: public_include)
+meson.override_dependency('tegula', tegula)
+pkgconfig.generate(libtegula, description: 'Intel GPU image surfaces: layout, tiling and transfers')
+foreach header : core_headers
+    install_headers('../include/tegula' / header, subdir: 'tegula')
+endforeach
+
+# For suites that reach hidden symbols.
+tegula_internal = declare_dependency(
+    link_with: static_library('tegula-internal', objects: libtegula.extract_all_objects(recursive: true)),
+    include_directories: [public_include, private_include],
+    dependencies: threads,
+)

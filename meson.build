@@ -1,0 +1,29 @@
+project(
+    'tegula', 'c',
+    version: '0.1.0',
+    license: 'MIT',
+    meson_version: '>= 1.0',
+    default_options: [
+        'c_std=c11', 'buildtype=debugoptimized', 'warning_level=2', 'default_library=both',
+    ],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+    '-D_GNU_SOURCE',
+    '-D_FILE_OFFSET_BITS=64',
+    cc.get_supported_arguments(
+        '-Wformat=2', '-Wmissing-prototypes', '-Wpointer-arith', '-Wshadow', '-Wstrict-prototypes',
+        '-Wundef', '-Wvla', '-Wwrite-strings', '-Wno-missing-field-initializers',
+    ),
+    language: 'c',
+)
+
+pkgconfig = import('pkgconfig')
+threads = dependency('threads')
+public_include = include_directories('include')
+# While the version is 0.x, a minor version may change a public struct.
+soversion = '0.1'
+
+subdir('lib')
+subdir('test')

@@ -1,0 +1,18 @@
+check = dependency('check', required: get_option('tests'))
+if not check.found()
+    subdir_done()
+endif
+
+# A suite is one program: it defines test_suite(), and this library supplies main().
+test_support = declare_dependency(
+    link_with: static_library(
+        'test-support', 'support/guarded.c', 'support/main.c', 'support/vectors.c',
+        c_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
+        dependencies: check,
+    ),
+    include_directories: include_directories('.'),
+    dependencies: check,
+)
+
+subdir('tiling')
+subdir('surface')

@@ -1,0 +1,34 @@
+#include "test.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static int skipped;
+
+TCase *test_case(Suite *suite, const char *name)
+{
+    TCase *tcase = tcase_create(name);
+    tcase_set_timeout(tcase, 300);
+    suite_add_tcase(suite, tcase);
+    return tcase;
+}
+
+void test_skip(const char *what, const char *why)
+{
+    printf("skipped %s: %s\n", what, why);
+    fflush(stdout); /* or every forked test would print it again */
+    skipped++;
+}
+
+int main(void)
+{
+    SRunner *runner = srunner_create(test_suite());
+    srunner_run_all(runner, CK_ENV);
+    int run = srunner_ntests_run(runner);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+
+    printf("%d passed, %d failed, %d skipped\n", run - failed, failed, skipped);
+    const int all_skipped = 77; /* meson's convention */
+    return failed ? EXIT_FAILURE : run ? EXIT_SUCCESS : all_skipped;
+}

@@ -1,0 +1,4 @@
+foreach name : ['pattern']
+    program = executable(name, name + '.c', dependencies: [tegula_internal, test_support])
+    test(name, program, suite: 'core', timeout: 600)
+endforeach
