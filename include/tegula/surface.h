@@ -18,8 +18,16 @@ enum tg_dim {
 enum tg_usage {
     TG_USAGE_TEXTURE,
     TG_USAGE_STORAGE, /* a texture that kernels also write */
-    TG_USAGE_STENCIL,
+    TG_USAGE_STENCIL, /* implied by W tiling; the format then defaults to R8_UINT */
 };
+
+/* Static names as the command spells them ("2d", "storage"); NULL for a value outside the enum. */
+TG_API const char *tg_dim_name(enum tg_dim dim);
+TG_API const char *tg_usage_name(enum tg_usage usage);
+
+/* The reverse, in any letter case. An unknown name gives TG_ERROR_ENUM. */
+TG_API enum tg_status tg_dim_from_name(const char *name, enum tg_dim *dim);
+TG_API enum tg_status tg_usage_from_name(const char *name, enum tg_usage *usage);
 
 /* An omitted field picks the default. */
 struct tg_surface_desc {
@@ -34,7 +42,7 @@ struct tg_surface_desc {
     uint32_t layers;                      /* default 1; a cube counts faces, default 6 */
     uint64_t row_pitch_B, slice_pitch_B;  /* default: the smallest that is allowed */
     uint32_t row_pitch_align_B;           /* a consumer's demands, on top of the hardware's */
-    uint32_t base_align_B;
+    uint32_t base_align_B;                /* likewise; a power of two */
 };
 
 struct tg_level {
@@ -54,7 +62,11 @@ struct tg_surface {
     uint32_t element_B, block_width_px, block_height_px;
     uint32_t align_width_el, align_height_el, align_depth_el; /* of each level's image */
     uint32_t base_align_B;                                    /* of the surface's GPU address */
-    uint64_t row_pitch_B;
+    uint64_t row_pitch_B; /* as the hardware counts it: for W, twice the bytes in a row */
+    /*
+     * From a slice of level 0 to the next, in rows of elements and in the bytes of those rows.
+     * Where tiles are n slices deep, each n slices lie n times slice_pitch_B beyond those before.
+     */
     uint64_t array_pitch_rows, slice_pitch_B;
     uint64_t size_B;     /* what to allocate */
     uint64_t min_size_B; /* what a transfer needs: linear memory may end at the last element */
@@ -74,5 +86,15 @@ struct tg_point {
 /* The offset in memory of the element that holds a pixel. */
 TG_API enum tg_status tg_surface_offset_B(const struct tg_surface *surface, struct tg_point point,
                                           uint64_t *offset_B);
+
+/* Where an image starts: the tile that holds its first element, and that element's place in it. */
+struct tg_origin {
+    uint64_t offset_B;     /* in linear memory, of the element itself */
+    uint32_t x_B, y_el, z; /* in linear memory, 0 */
+};
+
+/* An image is one slice of one level. */
+TG_API enum tg_status tg_surface_origin(const struct tg_surface *surface, uint32_t level,
+                                        uint32_t slice, struct tg_origin *origin);
 
 TG_END_DECLS

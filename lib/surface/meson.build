@@ -1,1 +1,3 @@
-core_sources += files()
+core_sources += files(
+    'color.c', 'format.c', 'format_table.c', 'layout.c', 'names.c', 'rules.c', 'surface.c',
+)
