@@ -3,13 +3,12 @@ project(
     version: '0.1.0',
     license: 'MIT',
     meson_version: '>= 1.0',
-    default_options: [
-        'c_std=c11', 'buildtype=debugoptimized', 'warning_level=2', 'default_library=both',
-    ],
+    default_options: ['buildtype=debugoptimized', 'warning_level=2', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
 add_project_arguments(
+    '-std=c11', # as the c_std option it would reach Check's fallback, and break its probes
     '-D_GNU_SOURCE',
     '-D_FILE_OFFSET_BITS=64',
     cc.get_supported_arguments(

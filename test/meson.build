@@ -1,4 +1,8 @@
-check = dependency('check', required: get_option('tests'))
+check = dependency(
+    'check',
+    required: get_option('tests'),
+    default_options: ['default_library=static', 'warning_level=0', 'werror=false'],
+)
 if not check.found()
     subdir_done()
 endif
