@@ -1,12 +1,18 @@
 private_include = include_directories('.')
 core_sources = files('status.c')
-core_headers = ['api.h', 'format.h', 'status.h', 'surface.h', 'tegula.h', 'tiling.h']
+core_objects = []
+core_headers = [
+    'api.h', 'engine.h', 'fence.h', 'format.h', 'image.h', 'status.h', 'surface.h', 'tegula.h',
+    'tiling.h', 'transfer.h',
+]
 
 subdir('tiling')
 subdir('surface')
+subdir('blit')
 
 libtegula = library(
     'tegula', core_sources,
+    objects: core_objects,
     include_directories: [public_include, private_include],
     dependencies: threads,
     gnu_symbol_visibility: 'hidden',

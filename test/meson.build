@@ -20,3 +20,4 @@ test_support = declare_dependency(
 
 subdir('tiling')
 subdir('surface')
+subdir('blit')

@@ -9,7 +9,7 @@ TG_BEGIN_DECLS
 
 struct tg_fence;
 
-/* A fence for work of your own, which transfers can wait for. Signal it, or they never run. */
+/* A fence for work of your own. Releasing it unsignalled fails the transfers that wait for it. */
 TG_API enum tg_status tg_fence_create(struct tg_fence **fence);
 
 /* The first signal counts. A failure fails every transfer that waits for the fence. */

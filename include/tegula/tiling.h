@@ -58,6 +58,11 @@ struct tg_extent {
     uint32_t rows, slices;
 };
 
+static inline uint64_t tg_extent_B(struct tg_extent extent)
+{
+    return extent.width_B * extent.rows * extent.slices;
+}
+
 /* W answers 64 x 64, although the hardware counts its pitch as if the tile were 128 x 32. */
 TG_API struct tg_extent tg_pattern_tile(struct tg_pattern pattern);
 
@@ -79,5 +84,20 @@ struct tg_grid {
 
 /* The offset in memory of the byte that is (x_B, y, z) from the box's corner. */
 TG_API uint64_t tg_grid_offset_B(const struct tg_grid *grid, uint64_t x_B, uint64_t y, uint32_t z);
+
+/* The instruction sets that the copy loops are built for. */
+enum tg_isa {
+    TG_ISA_BEST,
+    TG_ISA_PORTABLE,
+    TG_ISA_SSE2,
+    TG_ISA_SSE41,
+    TG_ISA_AVX2,
+    TG_ISA_AVX512,
+    TG_ISA_NEON,
+    TG_ISA_COUNT,
+};
+
+/* A static name ("avx2"). TG_ISA_BEST gives the name of the one that this processor gets. */
+TG_API const char *tg_isa_name(enum tg_isa isa);
 
 TG_END_DECLS

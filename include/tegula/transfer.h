@@ -14,20 +14,6 @@ TG_BEGIN_DECLS
 
 struct tg_engine;
 
-enum tg_isa {
-    TG_ISA_BEST,
-    TG_ISA_PORTABLE,
-    TG_ISA_SSE2,
-    TG_ISA_SSE41,
-    TG_ISA_AVX2,
-    TG_ISA_AVX512,
-    TG_ISA_NEON,
-    TG_ISA_COUNT,
-};
-
-/* A static name ("avx2"). TG_ISA_BEST gives the name of the one that this processor gets. */
-TG_API const char *tg_isa_name(enum tg_isa isa);
-
 struct tg_host_desc {
     uint32_t threads; /* the caller's included; default: the CPUs that the process may use */
     enum tg_isa isa;
@@ -37,7 +23,7 @@ struct tg_host_desc {
 TG_API enum tg_status tg_host_engine_create(const struct tg_host_desc *desc,
                                             struct tg_engine **engine);
 
-/* Waits for the engine's transfers. Unmap its mappings first. NULL is ignored. */
+/* Waits until no transfer needs the engine. Unmap its mappings first. NULL is ignored. */
 TG_API void tg_engine_destroy(struct tg_engine *engine);
 
 /* These return when the transfer is done, and on the host they allocate nothing. */
@@ -72,5 +58,48 @@ TG_API enum tg_status tg_map(struct tg_engine *engine, const struct tg_image *im
                              struct tg_mapping *mapping);
 /* Clears *mapping. If writing back fails, the mapping stays live, so that no edit is lost. */
 TG_API enum tg_status tg_unmap(struct tg_mapping *mapping);
+
+enum tg_route {
+    TG_ROUTE_AUTO,
+    TG_ROUTE_CPU,
+    TG_ROUTE_BLITTER,
+    TG_ROUTE_KERNEL,
+    TG_ROUTE_COUNT,
+};
+
+/* When and how a transfer runs. All zero is what the calls above do. */
+struct tg_options {
+    /* The transfer starts once these are signalled, and takes the status of one that failed. */
+    struct tg_fence *const *after;
+    uint32_t after_count;
+    /*
+     * If set, the call checks its arguments and returns at once, with a fence for you to release.
+     * The images' and the linear memory must live until it is signalled; nothing else need.
+     */
+    struct tg_fence **fence;
+    /* A route changes the speed, never the bytes. One that cannot run gives TG_ERROR_ROUTE. */
+    enum tg_route route;
+    /* If set, receives the route that ran or, with a fence, the one that will be tried first. */
+    enum tg_route *route_taken;
+};
+
+TG_API enum tg_status tg_read_with(struct tg_engine *engine, const struct tg_image *image,
+                                   const struct tg_box *box, const struct tg_linear *to,
+                                   const struct tg_options *options);
+TG_API enum tg_status tg_write_with(struct tg_engine *engine, const struct tg_image *image,
+                                    const struct tg_box *box, const struct tg_linear *from,
+                                    const struct tg_options *options);
+TG_API enum tg_status tg_fill_with(struct tg_engine *engine, const struct tg_image *image,
+                                   const struct tg_box *box, const union tg_color *color,
+                                   const struct tg_options *options);
+TG_API enum tg_status tg_copy_with(struct tg_engine *engine, const struct tg_image *from,
+                                   const struct tg_box *box, const struct tg_image *to,
+                                   const struct tg_point *corner, const struct tg_options *options);
+/* With a fence, the pointer comes at once and the pixels when it is signalled. */
+TG_API enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *image,
+                                  const struct tg_box *box, enum tg_map_access access,
+                                  struct tg_mapping *mapping, const struct tg_options *options);
+/* With a fence, the mapping ends when the call succeeds, however the transfer then goes. */
+TG_API enum tg_status tg_unmap_with(struct tg_mapping *mapping, const struct tg_options *options);
 
 TG_END_DECLS

@@ -1,6 +1,8 @@
 /* Buffers for tests: filled, compared and fenced in. */
 #include "test.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,6 +13,13 @@ void test_scramble(uint64_t *state, void *data, size_t size_B)
         uint64_t word = test_random(state);
         memcpy((uint8_t *)data + at, &word, size_B - at < sizeof word ? size_B - at : sizeof word);
     }
+}
+
+uint8_t *test_duplicate(const void *data, size_t size_B)
+{
+    uint8_t *copy = malloc(size_B);
+    ck_assert_ptr_nonnull(copy);
+    return memcpy(copy, data, size_B);
 }
 
 void test_same_bytes(const void *got, const void *want, size_t size_B, const char *what)
@@ -49,4 +58,21 @@ void test_guarded_free(void *data, size_t size_B)
 {
     uint8_t *inner = (uint8_t *)data - (uintptr_t)data % page_B();
     munmap(inner - page_B(), whole_pages_B(size_B) + 2 * page_B());
+}
+
+bool test_has_memory(uint64_t size_B)
+{
+#ifdef __SANITIZE_THREAD__
+    size_B *= 5; /* its shadow */
+#endif
+    static const char label[] = "MemAvailable:";
+    char line[128];
+    uint64_t available_B = 0;
+    FILE *file = fopen("/proc/meminfo", "r");
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, label, strlen(label)) == 0)
+            available_B = strtoull(line + strlen(label), NULL, 10) * 1024;
+    if (file)
+        fclose(file);
+    return available_B >= size_B;
 }

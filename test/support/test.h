@@ -32,12 +32,18 @@ static inline uint32_t test_between(uint64_t *state, uint32_t low, uint32_t high
 
 void test_scramble(uint64_t *state, void *data, size_t size_B);
 
+/* A copy for the caller to free. */
+uint8_t *test_duplicate(const void *data, size_t size_B);
+
 /* Fails with the first offset at which the buffers differ. */
 void test_same_bytes(const void *got, const void *want, size_t size_B, const char *what);
 
 /* Zeroed memory between two inaccessible pages, touching the last if at_end, else the first. */
 uint8_t *test_guarded_alloc(size_t size_B, bool at_end);
 void test_guarded_free(void *data, size_t size_B);
+
+/* Whether a test can touch this much without pushing the machine into swap. */
+bool test_has_memory(uint64_t size_B);
 
 /* A tab-separated file of test/data, read row by row. Columns go by their names in the header. */
 struct test_vectors;

@@ -1,0 +1,144 @@
+#include "blit/engine.h"
+
+#include <stdlib.h>
+
+enum tg_status tg_engine_create(const struct tg_engine_ops *ops, void *device,
+                                const struct tg_host_desc *host, struct tg_engine **engine)
+{
+    if (!engine)
+        return TG_ERROR_NULL;
+    struct tg_host_desc desc = host ? *host : (struct tg_host_desc){ 0 };
+    const struct tg_walker *walker = tg_walker_for(desc.isa);
+    if (!walker)
+        return tg_isa_name(desc.isa) ? TG_ERROR_ISA : TG_ERROR_ENUM;
+    struct tg_engine *made = calloc(1, sizeof *made);
+    if (!made)
+        return TG_ERROR_OUT_OF_MEMORY;
+    enum tg_status status = tg_pool_init(&made->pool, desc.threads);
+    if (status != TG_OK) {
+        free(made);
+        return status;
+    }
+    made->walker = walker;
+    made->ops = ops;
+    made->device = device;
+    tg_runner_init(&made->runner);
+    tg_ring_init(&made->ring);
+    tg_spares_init(&made->spares);
+    *engine = made;
+    return TG_OK;
+}
+
+enum tg_status tg_host_engine_create(const struct tg_host_desc *desc, struct tg_engine **engine)
+{
+    return tg_engine_create(NULL, NULL, desc, engine);
+}
+
+void tg_engine_destroy(struct tg_engine *engine)
+{
+    if (!engine)
+        return;
+    tg_runner_finish(&engine->runner);
+    tg_ring_finish(engine);
+    tg_spares_finish(engine);
+    tg_pool_finish(&engine->pool);
+    if (engine->ops)
+        engine->ops->destroy(engine->device);
+    free(engine);
+}
+
+void *tg_engine_device(const struct tg_engine *engine, const struct tg_engine_ops *ops)
+{
+    return engine && engine->ops == ops ? engine->device : NULL;
+}
+
+static enum tg_status run_way(struct tg_engine *engine, const struct tg_job *job, struct tg_way way)
+{
+    if (tg_job_is_on_host(job)) {
+        tg_engine_run_on_host(engine, job);
+        return TG_OK;
+    }
+    if (way.staged)
+        return tg_ring_run(engine, job, way.route);
+    void *ticket = NULL;
+    enum tg_status status = engine->ops->submit(engine->device, job, way.route, &ticket);
+    return status != TG_OK ? status : engine->ops->wait(engine->device, ticket);
+}
+
+/* A job's source is never its destination, so running it again after a failure is harmless. */
+enum tg_status tg_engine_execute(struct tg_engine *engine, const struct tg_job *job,
+                                 const struct tg_plan *plan, enum tg_route *route_taken)
+{
+    enum tg_status first_failure = TG_OK;
+    for (uint32_t i = 0; i < plan->count; i++) {
+        enum tg_status status = run_way(engine, job, plan->ways[i]);
+        if (status == TG_OK) {
+            if (route_taken)
+                *route_taken = plan->ways[i].route;
+            return TG_OK;
+        }
+        if (i == 0)
+            first_failure = status;
+    }
+    return first_failure;
+}
+
+enum tg_status tg_engine_schedule(struct tg_engine *engine, const struct tg_job *job,
+                                  const struct tg_plan *plan, const struct tg_options *options)
+{
+    if (options->fence)
+        return tg_runner_add(engine, job, plan, options);
+    for (uint32_t i = 0; i < options->after_count; i++) {
+        enum tg_status status = tg_fence_wait(options->after[i], TG_FOREVER);
+        if (status != TG_OK)
+            return status;
+    }
+    return tg_engine_execute(engine, job, plan, options->route_taken);
+}
+
+static enum tg_status check_options(const struct tg_engine *engine,
+                                    const struct tg_options *options)
+{
+    if ((unsigned)options->route >= TG_ROUTE_COUNT)
+        return TG_ERROR_ENUM;
+    for (uint32_t i = 0; i < options->after_count; i++)
+        if (!options->after || !options->after[i])
+            return TG_ERROR_NULL;
+    return options->fence && !engine ? TG_ERROR_NO_ENGINE : TG_OK;
+}
+
+static enum tg_status make_plan(struct tg_engine *engine, const struct tg_job *job,
+                                enum tg_route route, struct tg_plan *plan)
+{
+    if (tg_job_is_on_host(job)) {
+        if (route == TG_ROUTE_AUTO || route == TG_ROUTE_CPU)
+            *plan = (struct tg_plan){ { { TG_ROUTE_CPU } }, 1 };
+    } else {
+        enum tg_status status = engine && engine->ops
+                                    ? engine->ops->plan(engine->device, job, route, plan)
+                                    : TG_ERROR_MEMORY_KIND;
+        if (status != TG_OK)
+            return status;
+    }
+    return plan->count ? TG_OK : TG_ERROR_ROUTE;
+}
+
+enum tg_status tg_engine_dispatch(struct tg_engine *engine, const struct tg_job *job,
+                                  const struct tg_options *options)
+{
+    static const struct tg_options defaults;
+    if (!options)
+        options = &defaults;
+    struct tg_plan plan = { 0 };
+    enum tg_status status = check_options(engine, options);
+    if (status == TG_OK && job->extent.rows)
+        status = make_plan(engine, job, options->route, &plan);
+    if (status != TG_OK)
+        return status;
+
+    if (options->route_taken)
+        *options->route_taken = plan.ways[0].route;
+    if (!tg_job_is_on_host(job) && engine && engine->ops && engine->ops->schedule)
+        return engine->ops->schedule(engine->device, job, &plan, options);
+    return tg_engine_schedule(engine, job, &plan, options);
+}

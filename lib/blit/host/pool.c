@@ -1,0 +1,142 @@
+#include "blit/host/pool.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "util.h"
+
+/* Lives on its caller's stack. Semaphores, unlike condition variables, stay usable after a fork. */
+struct tg_batch {
+    void (*task)(void *data, uint64_t index);
+    void *data;
+    uint64_t count;
+    atomic_uint_fast64_t next_index;
+    atomic_uint members; /* the caller and the workers who joined; the last to leave posts done */
+    sem_t done;
+    uint32_t vacancies; /* this and next are under the pool's lock */
+    struct tg_batch *next;
+};
+
+static void work_through(struct tg_batch *batch)
+{
+    for (uint64_t index; (index = batch->next_index++) < batch->count;)
+        batch->task(batch->data, index);
+}
+
+/* Each thread wakes at most two more, so that no one spends long in the kernel. Unlocks. */
+static void recruit(struct tg_pool *pool, const struct tg_batch *batch)
+{
+    uint32_t count = (uint32_t)tg_min(tg_min(batch->vacancies, pool->asleep), 2);
+    pool->asleep -= count;
+    pthread_mutex_unlock(&pool->lock);
+    while (count--)
+        sem_post(&pool->wake);
+}
+
+static void *serve(void *argument)
+{
+    struct tg_pool *pool = argument;
+    for (;;) {
+        pthread_mutex_lock(&pool->lock);
+        struct tg_batch *batch = pool->batches;
+        while (batch && (!batch->vacancies || batch->next_index >= batch->count))
+            batch = batch->next;
+        if (batch) {
+            batch->vacancies--;
+            batch->members++;
+            recruit(pool, batch);
+            work_through(batch);
+            if (--batch->members == 0)
+                sem_post(&batch->done);
+            continue;
+        }
+        bool stopping = pool->stopping;
+        pool->asleep++;
+        pthread_mutex_unlock(&pool->lock);
+        if (stopping)
+            return NULL;
+        while (sem_wait(&pool->wake) != 0) {
+        }
+    }
+}
+
+/* The others are at most one task from the end, which comes sooner than a sleeper would wake. */
+static void await_members(struct tg_batch *batch)
+{
+    for (int tries = 0; tries < 10000; tries++) /* some tens of microseconds */
+        if (sem_trywait(&batch->done) == 0)
+            return;
+    while (sem_wait(&batch->done) != 0) {
+    }
+}
+
+void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
+                 void (*task)(void *data, uint64_t index), void *data)
+{
+    struct tg_batch batch = { task, data, count, .members = 1, .vacancies = threads - 1 };
+    if (!batch.vacancies) {
+        work_through(&batch);
+        return;
+    }
+    sem_init(&batch.done, 0, 0);
+    pthread_mutex_lock(&pool->lock);
+    batch.next = pool->batches;
+    pool->batches = &batch;
+    recruit(pool, &batch);
+
+    work_through(&batch);
+
+    pthread_mutex_lock(&pool->lock);
+    struct tg_batch **link = &pool->batches;
+    while (*link != &batch)
+        link = &(*link)->next;
+    *link = batch.next;
+    pthread_mutex_unlock(&pool->lock);
+    if (--batch.members != 0)
+        await_members(&batch);
+    sem_destroy(&batch.done);
+}
+
+enum tg_status tg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    /* A fault in the caller's memory still reaches the caller's handler. */
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGSEGV);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    int error = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error ? TG_ERROR_THREAD : TG_OK;
+}
+
+enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads)
+{
+    *pool = (struct tg_pool){ .threads = 1, .process = getpid() };
+    pthread_mutex_init(&pool->lock, NULL);
+    sem_init(&pool->wake, 0, 0);
+    threads = (uint32_t)tg_min(threads ? threads : tg_cpu_count(), TG_MAX_THREADS);
+    for (; pool->threads < threads; pool->threads++) {
+        enum tg_status status = tg_thread_start(&pool->workers[pool->threads - 1], serve, pool);
+        if (status != TG_OK) {
+            tg_pool_finish(pool);
+            return status;
+        }
+    }
+    return TG_OK;
+}
+
+void tg_pool_finish(struct tg_pool *pool)
+{
+    uint32_t workers = pool->process == getpid() ? pool->threads - 1 : 0;
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_mutex_unlock(&pool->lock);
+    for (uint32_t i = 0; i < workers; i++)
+        sem_post(&pool->wake);
+    for (uint32_t i = 0; i < workers; i++)
+        pthread_join(pool->workers[i], NULL);
+    sem_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->lock);
+}

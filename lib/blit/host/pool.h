@@ -1,0 +1,37 @@
+/* Threads that help callers through numbered tasks, and sleep at all other times. */
+#pragma once
+
+#include <tegula/status.h>
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/types.h>
+
+enum {
+    TG_MAX_THREADS = 64
+};
+
+struct tg_pool {
+    uint32_t threads; /* the workers, and a caller */
+    pid_t process;    /* a forked child has no workers */
+    pthread_t workers[TG_MAX_THREADS - 1];
+    sem_t wake;
+    pthread_mutex_t lock;
+    struct tg_batch *batches;
+    uint32_t asleep; /* workers to whom no wake has been posted */
+    bool stopping;
+};
+
+/* With 0 threads, as many as tg_cpu_count(). */
+enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads);
+void tg_pool_finish(struct tg_pool *pool);
+
+/* Calls task(data, i) for each i below count, on at most this many threads, the caller's first. */
+void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
+                 void (*task)(void *data, uint64_t index), void *data);
+
+/* A thread that takes none of the process's signals. */
+enum tg_status tg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* The CPUs that this process may use, by its affinity and by its control group's quota. */
+uint32_t tg_cpu_count(void);

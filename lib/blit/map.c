@@ -1,0 +1,150 @@
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "blit/check.h"
+#include "blit/engine.h"
+#include "blit/fence.h"
+
+struct tg_map_state {
+    struct tg_engine *engine;
+    struct tg_job write_back; /* of no rows if there is nothing to write */
+    struct tg_buffer buffer;  /* no data if the mapping is the image's own memory */
+    /* The mapping and its unfinished transfers each keep the buffer. */
+    atomic_uint references;
+    struct tg_listener mapped, unmapped;
+};
+
+static void release(void *data, enum tg_status status)
+{
+    (void)status;
+    struct tg_map_state *state = data;
+    if (atomic_fetch_sub(&state->references, 1) > 1)
+        return;
+    tg_buffer_return(state->engine, &state->buffer);
+    free(state);
+}
+
+static void keep_until_done(struct tg_map_state *state, const struct tg_options *options,
+                            struct tg_listener *listener)
+{
+    if (!options || !options->fence)
+        return;
+    atomic_fetch_add(&state->references, 1);
+    *listener = (struct tg_listener){ release, state };
+    tg_fence_listen(*options->fence, listener);
+}
+
+/* Linear host memory is its own view, unless the box's slices are unevenly spaced. */
+static bool view_in_place(const struct tg_side *side, struct tg_extent extent,
+                          struct tg_linear *pixels)
+{
+    const struct tg_grid *grid = &side->grid;
+    if (!tg_memory_is_host(side->memory) || !tg_pattern_is_linear(grid->pattern) ||
+        (grid->group_log2 && extent.slices > 1))
+        return false;
+    struct tg_span span = tg_grid_span(grid, extent);
+    *pixels = (struct tg_linear){
+        .data = tg_host_address(side->memory) + span.start_B,
+        .size_B = span.end_B - span.start_B,
+        .row_pitch_B = grid->band_pitch_B,
+        .slice_pitch_B = tg_max(grid->group_B + grid->group_rows * grid->band_pitch_B,
+                                extent.slices > 1 ? 0 : extent.rows * grid->band_pitch_B),
+        .kind = side->memory.kind,
+    };
+    return true;
+}
+
+/* Takes a buffer for the box, and makes it the source of the write-back. */
+static enum tg_status view_in_buffer(struct tg_map_state *state, struct tg_linear *pixels)
+{
+    struct tg_job *job = &state->write_back;
+    bool for_device = !tg_memory_is_host(job->to.memory);
+    if (for_device && !(state->engine && state->engine->ops))
+        return TG_ERROR_MEMORY_KIND;
+    struct tg_grid packed = tg_grid_packed(job->extent);
+    uint64_t size_B = packed.group_B * job->extent.slices;
+    enum tg_status status = tg_buffer_take(state->engine, size_B, for_device, &state->buffer);
+    if (status != TG_OK)
+        return status;
+
+    job->from = (struct tg_side){ state->buffer.memory, packed };
+    *pixels = (struct tg_linear){ .data = state->buffer.data,
+                                  .size_B = size_B,
+                                  .row_pitch_B = packed.band_pitch_B,
+                                  .slice_pitch_B = packed.group_B };
+    /* Refuse now, and not when there are edits to lose, memory that is not the engine's. */
+    struct tg_plan plan = { 0 };
+    return for_device ? state->engine->ops->plan(state->engine->device, job, TG_ROUTE_AUTO, &plan)
+                      : TG_OK;
+}
+
+enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *image,
+                           const struct tg_box *box, enum tg_map_access access,
+                           struct tg_mapping *mapping, const struct tg_options *options)
+{
+    struct tg_region region;
+    enum tg_status status = mapping ? tg_check_region(image, box, &region) : TG_ERROR_NULL;
+    if (status != TG_OK)
+        return status;
+    if ((unsigned)access > TG_MAP_DISCARD)
+        return TG_ERROR_ENUM;
+    struct tg_map_state *state = malloc(sizeof *state);
+    if (!state)
+        return TG_ERROR_OUT_OF_MEMORY;
+    *state = (struct tg_map_state){
+        .engine = engine,
+        .write_back = { .to = tg_region_side(image, &region),
+                        .extent = region.extent,
+                        .element_B = image->surface->element_B },
+        .references = 1,
+    };
+
+    struct tg_linear pixels;
+    bool in_place = view_in_place(&state->write_back.to, region.extent, &pixels);
+    if (!in_place)
+        status = view_in_buffer(state, &pixels);
+
+    struct tg_job read = state->write_back;
+    read.from = state->write_back.to;
+    read.to = state->write_back.from;
+    if (in_place || access == TG_MAP_DISCARD)
+        read.extent.rows = 0;
+    if (in_place || access == TG_MAP_READ)
+        state->write_back.extent.rows = 0;
+
+    if (status != TG_OK || (status = tg_engine_dispatch(engine, &read, options)) != TG_OK) {
+        release(state, status);
+        return status;
+    }
+    keep_until_done(state, options, &state->mapped);
+    *mapping = (struct tg_mapping){ pixels, state };
+    return TG_OK;
+}
+
+enum tg_status tg_unmap_with(struct tg_mapping *mapping, const struct tg_options *options)
+{
+    if (!mapping)
+        return TG_ERROR_NULL;
+    struct tg_map_state *state = mapping->state;
+    if (!state)
+        return TG_ERROR_NOT_MAPPED;
+    enum tg_status status = tg_engine_dispatch(state->engine, &state->write_back, options);
+    if (status != TG_OK)
+        return status;
+    keep_until_done(state, options, &state->unmapped);
+    release(state, TG_OK);
+    *mapping = (struct tg_mapping){ 0 };
+    return TG_OK;
+}
+
+enum tg_status tg_map(struct tg_engine *engine, const struct tg_image *image,
+                      const struct tg_box *box, enum tg_map_access access,
+                      struct tg_mapping *mapping)
+{
+    return tg_map_with(engine, image, box, access, mapping, NULL);
+}
+
+enum tg_status tg_unmap(struct tg_mapping *mapping)
+{
+    return tg_unmap_with(mapping, NULL);
+}

@@ -1,0 +1,49 @@
+#include "blit/overlap.h"
+
+#include <string.h>
+
+/* Host addresses compare with each other, and so do offsets within one buffer of a device. */
+static uint64_t start_of(struct tg_memory memory)
+{
+    return memory.offset_B + (tg_memory_is_host(memory) ? (uintptr_t)memory.handle : 0);
+}
+
+static bool share_addresses(struct tg_memory a, struct tg_memory b)
+{
+    return (tg_memory_is_host(a) && tg_memory_is_host(b)) ||
+           (a.kind == b.kind && a.handle == b.handle);
+}
+
+bool tg_spans_meet(const struct tg_job *job)
+{
+    const struct tg_side *a = &job->to, *b = &job->from;
+    uint64_t a_B = start_of(a->memory), b_B = start_of(b->memory);
+    if (!share_addresses(a->memory, b->memory) ||
+        !tg_ranges_meet(a_B, a->memory.size_B, b_B, b->memory.size_B))
+        return false;
+    struct tg_span x = tg_grid_span(&a->grid, job->extent), y = tg_grid_span(&b->grid, job->extent);
+    return tg_ranges_meet(a_B + x.start_B, x.end_B - x.start_B, b_B + y.start_B,
+                          y.end_B - y.start_B);
+}
+
+static bool same_grid(const struct tg_grid *a, const struct tg_grid *b)
+{
+    return memcmp(&a->pattern, &b->pattern, sizeof a->pattern) == 0 &&
+           a->band_pitch_B == b->band_pitch_B && a->x_B == b->x_B && a->y == b->y &&
+           a->group_log2 == b->group_log2 && a->slice_step_B == b->slice_step_B &&
+           a->group_rows == b->group_rows && a->group_B == b->group_B;
+}
+
+bool tg_same_image(const struct tg_image *a, const struct tg_image *b)
+{
+    if (!share_addresses(a->memory, b->memory) || start_of(a->memory) != start_of(b->memory) ||
+        a->surface->levels != b->surface->levels)
+        return false;
+    for (uint32_t i = 0; i < a->surface->levels; i++) {
+        const struct tg_level *x = &a->surface->level[i], *y = &b->surface->level[i];
+        if (x->width_px != y->width_px || x->height_px != y->height_px ||
+            !same_grid(&x->grid, &y->grid))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Whether the two sides of a transfer share a byte. */
+#pragma once
+
+#include <tegula/engine.h>
+
+static inline bool tg_ranges_meet(uint64_t a, uint64_t a_length, uint64_t b, uint64_t b_length)
+{
+    return a < b ? b - a < a_length : a - b < b_length;
+}
+
+/* One layout over one memory, in which two boxes overlap only if their coordinates do. */
+bool tg_same_image(const struct tg_image *a, const struct tg_image *b);
+
+/* For all other pairs: whether the boxes interleave, which is refused even if no byte is shared. */
+bool tg_spans_meet(const struct tg_job *job);

@@ -1,0 +1,126 @@
+#include "blit/runner.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "blit/engine.h"
+#include "blit/fence.h"
+
+struct tg_task {
+    struct tg_runner *runner;
+    struct tg_job job;
+    struct tg_plan plan;
+    struct tg_fence *fence;
+    struct tg_task *next;
+    uint64_t awaited;      /* under the runner's lock */
+    enum tg_status status; /* of the first dependency to fail */
+    struct tg_listener listeners[];
+};
+
+void tg_runner_init(struct tg_runner *runner)
+{
+    *runner = (struct tg_runner){ .ready_end = &runner->ready };
+    pthread_mutex_init(&runner->lock, NULL);
+    sem_init(&runner->wake, 0, 0);
+}
+
+void tg_runner_finish(struct tg_runner *runner)
+{
+    if (runner->process == getpid()) {
+        pthread_mutex_lock(&runner->lock);
+        runner->stopping = true;
+        pthread_mutex_unlock(&runner->lock);
+        sem_post(&runner->wake);
+        pthread_join(runner->thread, NULL);
+    }
+    sem_destroy(&runner->wake);
+    pthread_mutex_destroy(&runner->lock);
+}
+
+/* NULL once the engine is being destroyed and no job is left. */
+static struct tg_task *next_task(struct tg_runner *runner)
+{
+    pthread_mutex_lock(&runner->lock);
+    while (!runner->ready && (runner->unfinished || !runner->stopping)) {
+        pthread_mutex_unlock(&runner->lock);
+        sem_wait(&runner->wake);
+        pthread_mutex_lock(&runner->lock);
+    }
+    struct tg_task *task = runner->ready;
+    if (task) {
+        runner->unfinished--;
+        runner->ready = task->next;
+        if (!runner->ready)
+            runner->ready_end = &runner->ready;
+    }
+    pthread_mutex_unlock(&runner->lock);
+    return task;
+}
+
+static void *run_tasks(void *argument)
+{
+    struct tg_engine *engine = argument;
+    for (struct tg_task *task; (task = next_task(&engine->runner));) {
+        if (task->status == TG_OK)
+            task->status = tg_engine_execute(engine, &task->job, &task->plan, NULL);
+        tg_fence_signal(task->fence, task->status);
+        tg_fence_release(task->fence);
+        free(task);
+    }
+    return NULL;
+}
+
+static void dependency_ended(void *data, enum tg_status status)
+{
+    struct tg_task *task = data;
+    struct tg_runner *runner = task->runner;
+    pthread_mutex_lock(&runner->lock);
+    if (task->status == TG_OK)
+        task->status = status;
+    if (--task->awaited == 0) {
+        *runner->ready_end = task;
+        runner->ready_end = &task->next;
+        sem_post(&runner->wake); /* under the lock, or the engine might be gone by now */
+    }
+    pthread_mutex_unlock(&runner->lock);
+}
+
+/* Counts a job in, and starts the thread if this process, perhaps a forked one, has none. */
+static enum tg_status admit(struct tg_engine *engine)
+{
+    struct tg_runner *runner = &engine->runner;
+    enum tg_status status = TG_OK;
+    pthread_mutex_lock(&runner->lock);
+    if (runner->process != getpid())
+        status = tg_thread_start(&runner->thread, run_tasks, engine);
+    if (status == TG_OK) {
+        runner->process = getpid();
+        runner->unfinished++;
+    }
+    pthread_mutex_unlock(&runner->lock);
+    return status;
+}
+
+enum tg_status tg_runner_add(struct tg_engine *engine, const struct tg_job *job,
+                             const struct tg_plan *plan, const struct tg_options *options)
+{
+    uint32_t count = options->after_count;
+    struct tg_task *task = malloc(sizeof *task + count * sizeof task->listeners[0]);
+    if (!task)
+        return TG_ERROR_OUT_OF_MEMORY;
+    /* One more than the dependencies, so that the task cannot run while it is being set up. */
+    *task = (struct tg_task){ &engine->runner, *job, *plan, .awaited = count + UINT64_C(1) };
+    enum tg_status status = tg_fence_create(&task->fence);
+    if (status != TG_OK || (status = admit(engine)) != TG_OK) {
+        tg_fence_release(task->fence);
+        free(task);
+        return status;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        task->listeners[i] = (struct tg_listener){ dependency_ended, task };
+        tg_fence_listen(options->after[i], &task->listeners[i]);
+    }
+    *options->fence = tg_fence_retain(task->fence);
+    dependency_ended(task, TG_OK);
+    return TG_OK;
+}

@@ -1,0 +1,103 @@
+#include "tiling/copy.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+/* One side, at least, is linear. */
+static void walk_once(const struct tg_rect_copy *copy)
+{
+    bool detiles = tg_pattern_is_linear(copy->to.pattern);
+    const struct tg_plane *linear = detiles ? &copy->to : &copy->from;
+    struct tg_walk walk = {
+        .plane = detiles ? copy->from : copy->to,
+        .linear = tg_linear_corner(linear),
+        .pitch_B = linear->band_pitch_B,
+        .width_B = copy->width_B,
+        .rows = copy->rows,
+        .stream = copy->stream,
+        .continues = copy->continues,
+    };
+    if (tg_pattern_is_linear(walk.plane.pattern))
+        copy->walker->copy_rows(&walk);
+    else if (tg_pattern_is_stencil(walk.plane.pattern))
+        (detiles ? tg_stencil_detile : tg_stencil_tile)(&walk);
+    else
+        (detiles ? copy->walker->detile : copy->walker->tile)(&walk);
+}
+
+/* Goes through linear rows that stay in the first-level cache, in blocks of the destination. */
+static void retile(const struct tg_rect_copy *copy)
+{
+    enum {
+        BLOCK_B = 512,
+        BLOCK_ROWS = 32
+    };
+    alignas(TG_LINE_B) uint8_t rows[BLOCK_ROWS][BLOCK_B];
+    for (uint64_t y = 0, height; y < copy->rows; y += height) {
+        height = tg_min(BLOCK_ROWS - (copy->to.y + y) % BLOCK_ROWS, copy->rows - y);
+        for (uint64_t x_B = 0, width_B; x_B < copy->width_B; x_B += width_B) {
+            width_B = tg_min(BLOCK_B - (copy->to.x_B + x_B) % BLOCK_B, copy->width_B - x_B);
+            struct tg_rect_copy in = tg_rect_part(copy, x_B, y, width_B, height), out = in;
+            in.to = out.from = tg_linear_plane(rows[0], BLOCK_B);
+            in.stream = false;
+            in.continues = x_B + width_B < copy->width_B;
+            walk_once(&in);
+            walk_once(&out);
+        }
+    }
+}
+
+static struct tg_plane bands_as_rows(const struct tg_plane *plane)
+{
+    return tg_linear_plane(tg_plane_band(plane, plane->y) + tg_plane_column(plane, plane->x_B),
+                           plane->band_pitch_B);
+}
+
+/* Between like tilings, whole tiles move as they are. */
+static void copy_tiled(const struct tg_rect_copy *copy)
+{
+    struct tg_pattern pattern = copy->to.pattern;
+    struct tg_extent tile = tg_pattern_tile(pattern);
+    uint64_t across = copy->width_B / tile.width_B, down = copy->rows / tile.rows;
+    if (memcmp(&pattern, &copy->from.pattern, sizeof pattern) != 0 || tile.slices > 1 || !across ||
+        !down || (copy->to.x_B | copy->from.x_B) % tile.width_B ||
+        (copy->to.y | copy->from.y) % tile.rows) {
+        retile(copy);
+        return;
+    }
+    struct tg_rect_copy part = tg_rect_part(copy, 0, 0, across * tg_pattern_size_B(pattern), down);
+    part.to = bands_as_rows(&copy->to);
+    part.from = bands_as_rows(&copy->from);
+    walk_once(&part);
+
+    uint64_t width_B = across * tile.width_B, rows = down * tile.rows;
+    part = tg_rect_part(copy, width_B, 0, copy->width_B - width_B, rows);
+    retile(&part);
+    part = tg_rect_part(copy, 0, rows, copy->width_B, copy->rows - rows);
+    retile(&part);
+}
+
+void tg_rect_copy(const struct tg_rect_copy *copy)
+{
+    if (tg_pattern_is_linear(copy->to.pattern) || tg_pattern_is_linear(copy->from.pattern))
+        walk_once(copy);
+    else
+        copy_tiled(copy);
+}
+
+/* A fill is a copy from one row, repeated by a pitch of zero. */
+void tg_rect_fill(const struct tg_rect_copy *copy, const uint8_t *element, uint32_t element_B)
+{
+    alignas(TG_LINE_B) uint8_t row[3 * TG_PAGE_B]; /* a multiple of every element size */
+    uint64_t row_B = tg_min(sizeof row, copy->width_B);
+    memcpy(row, element, element_B);
+    for (uint64_t done_B = element_B; done_B < row_B; done_B *= 2)
+        memcpy(row + done_B, row, tg_min(done_B, row_B - done_B));
+
+    for (uint64_t x_B = 0; x_B < copy->width_B; x_B += row_B) {
+        struct tg_rect_copy part =
+            tg_rect_part(copy, x_B, 0, tg_min(row_B, copy->width_B - x_B), copy->rows);
+        part.from = tg_linear_plane(row, 0);
+        walk_once(&part);
+    }
+}

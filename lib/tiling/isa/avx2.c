@@ -1,0 +1,53 @@
+#include "tiling/isa/x86.h"
+
+struct line {
+    __m256i low, high;
+};
+
+TG_INLINE struct line line_load(const uint8_t *from)
+{
+    const __m256i *at = (const __m256i *)from;
+    return (struct line){ _mm256_loadu_si256(at), _mm256_loadu_si256(at + 1) };
+}
+
+TG_INLINE struct line line_fetch(const uint8_t *from)
+{
+    const __m256i *at = (const __m256i *)from;
+    return (struct line){ _mm256_stream_load_si256(at), _mm256_stream_load_si256(at + 1) };
+}
+
+TG_INLINE struct line line_gather(const uint8_t *a, const uint8_t *b, const uint8_t *c,
+                                  const uint8_t *d)
+{
+    return (struct line){ _mm256_setr_m128i(piece_load(a), piece_load(b)),
+                          _mm256_setr_m128i(piece_load(c), piece_load(d)) };
+}
+
+TG_INLINE void line_store(uint8_t *to, struct line line)
+{
+    _mm256_storeu_si256((__m256i *)to, line.low);
+    _mm256_storeu_si256((__m256i *)to + 1, line.high);
+}
+
+TG_INLINE void line_stream(uint8_t *to, struct line line)
+{
+    _mm256_stream_si256((__m256i *)to, line.low);
+    _mm256_stream_si256((__m256i *)to + 1, line.high);
+}
+
+TG_INLINE __m256i half_shift(__m256i half, __m256i next, unsigned by_B)
+{
+    __m256i middle = _mm256_permute2x128_si256(half, next, 0x21);
+    return _mm256_shuffle_epi8(half, _mm256_broadcastsi128_si256(shift_down(by_B))) |
+           _mm256_shuffle_epi8(middle, _mm256_broadcastsi128_si256(shift_up(by_B)));
+}
+
+TG_INLINE struct line line_shift(struct line line, struct line next, unsigned by_B)
+{
+    return (struct line){ half_shift(line.low, line.high, by_B),
+                          half_shift(line.high, next.low, by_B) };
+}
+
+#include "tiling/loops/loops.h"
+
+const struct tg_walker TG_WALKER = TG_LOOPS;

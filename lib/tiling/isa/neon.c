@@ -1,0 +1,62 @@
+#include <arm_neon.h>
+
+#include "tiling/walker.h"
+
+struct line {
+    uint8x16_t a, b, c, d;
+};
+
+TG_INLINE struct line line_gather(const uint8_t *a, const uint8_t *b, const uint8_t *c,
+                                  const uint8_t *d)
+{
+    return (struct line){ vld1q_u8(a), vld1q_u8(b), vld1q_u8(c), vld1q_u8(d) };
+}
+
+TG_INLINE struct line line_load(const uint8_t *from)
+{
+    return line_gather(from, from + 16, from + 32, from + 48);
+}
+
+/* Arm's uncached normal memory gathers ordinary loads. */
+TG_INLINE struct line line_fetch(const uint8_t *from)
+{
+    return line_load(from);
+}
+
+TG_INLINE void line_store(uint8_t *to, struct line line)
+{
+    vst1q_u8(to, line.a);
+    vst1q_u8(to + 16, line.b);
+    vst1q_u8(to + 32, line.c);
+    vst1q_u8(to + 48, line.d);
+}
+
+/* STNP has no intrinsic. */
+TG_INLINE void line_stream(uint8_t *to, struct line line)
+{
+    __asm__("stnp %q1, %q2, [%5]\n\tstnp %q3, %q4, [%5, #32]"
+            : "=m"(*(uint8_t(*)[TG_LINE_B])to)
+            : "w"(line.a), "w"(line.b), "w"(line.c), "w"(line.d), "r"(to));
+}
+
+TG_INLINE uint8x16_t piece_shift(uint8x16_t piece, uint8x16_t next, unsigned by_B)
+{
+    const uint8x16_t counting = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+    return vqtbl2q_u8((uint8x16x2_t){ { piece, next } },
+                      vaddq_u8(counting, vdupq_n_u8((uint8_t)by_B)));
+}
+
+TG_INLINE struct line line_shift(struct line line, struct line next, unsigned by_B)
+{
+    return (struct line){ piece_shift(line.a, line.b, by_B), piece_shift(line.b, line.c, by_B),
+                          piece_shift(line.c, line.d, by_B), piece_shift(line.d, next.a, by_B) };
+}
+
+/* Unlike x86's, these streamed stores obey the usual barriers. */
+static void drain(void)
+{
+}
+
+#include "tiling/loops/loops.h"
+
+const struct tg_walker tg_walker_neon = TG_LOOPS;

@@ -1,0 +1,22 @@
+/*
+ * The copy loops, written once. An instruction set defines these and then includes this file:
+ *
+ *   struct line                   64 bytes in registers
+ *   line_load(from)               from any address
+ *   line_fetch(from)              from aligned write-combined memory
+ *   line_gather(a, b, c, d)       16 bytes from each address
+ *   line_store(to, line)          to any address
+ *   line_stream(to, line)         to an aligned address, past the caches
+ *   line_shift(line, next, by_B)  the 64 bytes that start 1 to 15 bytes into line
+ *   drain()                       orders streamed stores before later ones
+ */
+#pragma once
+
+#include "tiling/loops/detile.h"
+#include "tiling/loops/rows.h"
+#include "tiling/loops/tile.h"
+
+#define TG_LOOPS                                                                               \
+    {                                                                                          \
+        .tile = tile, .detile = detile, .copy_rows = copy_rows, .fetch = fetch, .drain = drain \
+    }

@@ -1,0 +1,125 @@
+/* The copy loops of one instruction set, and what they are given. */
+#pragma once
+
+#include <tegula/tiling.h>
+
+#include "tiling/pattern.h"
+
+enum {
+    TG_LINE_B = 64,   /* a cache line */
+    TG_PIECE_B = 16,  /* what every tiling but W keeps together of a row */
+    TG_PAGE_B = 4096, /* the smallest tile; larger ones are made of these */
+};
+
+/* One slice of a grid, bound to memory, from the corner of a box. */
+struct tg_plane {
+    uint8_t *base;
+    struct tg_pattern pattern;
+    int64_t band_pitch_B;
+    uint64_t x_B, y;
+    uint32_t z;
+};
+
+/* A rectangle to copy between a plane and linear rows. Which is the source depends on the loop. */
+struct tg_walk {
+    struct tg_plane plane;
+    uint8_t *linear;
+    int64_t pitch_B;
+    uint64_t width_B, rows;
+    bool stream;    /* store past the caches; the caller ends with drain() */
+    bool continues; /* the next walk starts at this one's right edge, so prefetch there */
+};
+
+struct tg_walker {
+    void (*tile)(const struct tg_walk *walk);
+    void (*detile)(const struct tg_walk *walk);
+    void (*copy_rows)(const struct tg_walk *walk); /* from a linear plane */
+    /* Copies line i of write-combined memory, which is aligned, for each bit i of lines. */
+    void (*fetch)(uint8_t *to, const uint8_t *from, uint64_t lines);
+    void (*drain)(void);
+};
+
+extern const struct tg_walker tg_walker_portable, tg_walker_sse2, tg_walker_sse41, tg_walker_avx2,
+    tg_walker_avx512, tg_walker_neon;
+
+/* NULL if this processor lacks the instruction set. */
+const struct tg_walker *tg_walker_for(enum tg_isa isa);
+
+/* Inline, because the smallest transfers take little longer than a call. */
+static inline const struct tg_walker *tg_walker_best(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+        return avx512 ? &tg_walker_avx512 : &tg_walker_avx2;
+    }
+    return __builtin_cpu_supports("sse4.1") ? &tg_walker_sse41 : &tg_walker_sse2;
+#elif defined(__aarch64__)
+    return &tg_walker_neon;
+#else
+    return &tg_walker_portable;
+#endif
+}
+
+/* W's cache lines are 8 x 8 bytes, and have loops of their own. */
+static inline bool tg_pattern_is_stencil(struct tg_pattern pattern)
+{
+    return (pattern.x & 3) == 1;
+}
+
+/* Neither linear nor W: what a walker's tile and detile take. */
+static inline bool tg_pattern_has_pieces(struct tg_pattern pattern)
+{
+    return pattern.x & 2;
+}
+
+void tg_stencil_tile(const struct tg_walk *walk);
+void tg_stencil_detile(const struct tg_walk *walk);
+
+static inline struct tg_plane tg_grid_plane(const struct tg_grid *grid, uint8_t *memory, uint32_t z)
+{
+    z += grid->z;
+    uint64_t group = z >> grid->group_log2;
+    return (struct tg_plane){
+        .base = memory + group * grid->group_B,
+        .pattern = grid->pattern,
+        .band_pitch_B = (int64_t)grid->band_pitch_B,
+        .x_B = grid->x_B + (z - (group << grid->group_log2)) * grid->slice_step_B,
+        .y = grid->y + group * grid->group_rows,
+        .z = z,
+    };
+}
+
+/*
+ * A byte is at band + (column ^ row), of which the column depends on x alone, and the others on y.
+ * The swizzle is a parity, so it can be applied to the column and the row apart.
+ */
+static inline uint8_t *tg_plane_band(const struct tg_plane *plane, uint64_t y)
+{
+    return plane->base + (int64_t)(y >> __builtin_popcount(plane->pattern.y)) * plane->band_pitch_B;
+}
+
+/* Unswizzled. */
+static inline uint64_t tg_plane_column(const struct tg_plane *plane, uint64_t x_B)
+{
+    return (x_B >> __builtin_popcount(plane->pattern.x)) * tg_pattern_size_B(plane->pattern) +
+           tg_deposit(x_B, plane->pattern.x);
+}
+
+/* Unswizzled. */
+static inline uint64_t tg_plane_row(const struct tg_plane *plane, uint64_t y)
+{
+    return tg_deposit(y, plane->pattern.y) | tg_deposit(plane->z, plane->pattern.z);
+}
+
+/* The bits of a column that count steps of step_B bytes, on through the tiles of the band. */
+static inline uint64_t tg_column_mask(struct tg_pattern pattern, uint64_t step_B)
+{
+    return (pattern.x | -(uint64_t)tg_pattern_size_B(pattern)) & -step_B;
+}
+
+/* Adds one to the number that is spread over the bits of mask, and clears all other bits. */
+static inline uint64_t tg_next(uint64_t spread, uint64_t mask)
+{
+    return ((spread | ~mask) + 1) & mask;
+}

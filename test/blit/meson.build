@@ -1,0 +1,20 @@
+engine_suite = declare_dependency(
+    link_with: static_library(
+        'engine-suite', 'model.c', 'suite.c',
+        include_directories: public_include,
+        dependencies: test_support.partial_dependency(includes: true, compile_args: true),
+    ),
+    dependencies: [test_support, threads],
+)
+
+foreach name : ['host', 'refusals', 'vectors']
+    program = executable(name, name + '.c', dependencies: [engine_suite, tegula])
+    test(name, program, suite: 'core', timeout: 900)
+endforeach
+
+program = executable(
+    'allocation', 'allocation.c',
+    dependencies: [test_support, tegula_internal],
+    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=pthread_create',
+)
+test('allocation', program, suite: 'core', timeout: 600)
