@@ -76,7 +76,9 @@ static const struct {
     { TG_ERROR_VIEW_FORMAT,
       "the view's format differs from the surface's in the size of its blocks" },
     { TG_ERROR_VIEW_USAGE, "a storage view needs a surface that was laid out for storage" },
-    { TG_ERROR_BUFFER_STRIDE, "the buffer's stride is smaller than an element or over 2048 bytes" },
+    { TG_ERROR_VIEW_ASTC, "the sampler reads ASTC only from Y and Ys tiling" },
+    { TG_ERROR_BUFFER_STRIDE,
+      "the buffer's stride is under an element, over 2048 bytes, or not 1 for RAW" },
     { TG_ERROR_BUFFER_SIZE, "the buffer holds no element, or more than the hardware can count" },
 
     { TG_ERROR_BOX_EMPTY, "the box has no width or no height" },

@@ -3,6 +3,7 @@
 
 #include <tegula/format.h>
 #include <tegula/image.h>
+#include <tegula/state.h>
 #include <tegula/status.h>
 #include <tegula/surface.h>
 #include <tegula/tiling.h>

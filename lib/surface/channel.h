@@ -105,6 +105,16 @@ static inline uint32_t tg_half_decode(uint32_t code)
 uint32_t tg_srgb_encode(float linear);
 float tg_srgb_decode(uint32_t code);
 
+/* A bit for each of red, green, blue and alpha that reads as this channel. */
+static inline unsigned tg_channel_components(struct tg_channel channel)
+{
+    static const uint8_t components[] = {
+        [TG_CHANNEL_R] = 0x1, [TG_CHANNEL_G] = 0x2, [TG_CHANNEL_B] = 0x4, [TG_CHANNEL_A] = 0x8,
+        [TG_CHANNEL_L] = 0x7, [TG_CHANNEL_I] = 0xf, [TG_CHANNEL_X] = 0,
+    };
+    return components[channel.name];
+}
+
 static inline bool tg_channel_is_srgb(const struct tg_format_info *info, struct tg_channel channel)
 {
     return info->color_space == TG_COLOR_SPACE_SRGB && channel.name != TG_CHANNEL_A;

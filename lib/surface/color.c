@@ -60,10 +60,6 @@ enum tg_status tg_format_pack(enum tg_format format, const union tg_color *color
 
 enum tg_status tg_format_unpack(enum tg_format format, const void *element, union tg_color *color)
 {
-    static const uint8_t components_fed[] = {
-        [TG_CHANNEL_R] = 0x1, [TG_CHANNEL_G] = 0x2, [TG_CHANNEL_B] = 0x4, [TG_CHANNEL_A] = 0x8,
-        [TG_CHANNEL_L] = 0x7, [TG_CHANNEL_I] = 0xf, [TG_CHANNEL_X] = 0,
-    };
     const struct tg_format_info *info = tg_format_info(format);
     enum tg_status status = check(info, element, color);
     if (status != TG_OK)
@@ -79,7 +75,7 @@ enum tg_status tg_format_unpack(enum tg_format format, const void *element, unio
         uint32_t value = tg_channel_decode(channel, tg_channel_is_srgb(info, channel),
                                            tg_channel_load(channel, element));
         for (int component = 0; component < 4; component++)
-            if (components_fed[channel.name] >> component & 1)
+            if (tg_channel_components(channel) >> component & 1)
                 result.u[component] = value;
     }
     *color = result;

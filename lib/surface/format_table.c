@@ -192,8 +192,8 @@ static const struct tg_format_info formats[TG_FORMAT_COUNT] = {
     ROW(R12X4_UNORM,          UNORM, (R,12,X,4),            NO_HW,                   DRM(R12, 'R','1','2',' ')),
 
     /* Depth */
-    ROW(R24_UNORM_X8_TYPELESS, UNORM, (R,24,X,8),            HW(217, 70, 70,  0,  0)),
-    ROW(R32_FLOAT_X8X24_TYPELESS, FLOAT, (R,32,X,8,X,24),       HW(136, 70, 70,  0,  0)),
+    ROW(R24_UNORM_X8_TYPELESS, UNORM, (R,24,X,8),           HW(217, 70, 70,  0,  0)),
+    ROW(R32_FLOAT_X8X24_TYPELESS, FLOAT, (R,32,X,8,X,24),   HW(136, 70, 70,  0,  0)),
 
     /* Without channels: bytes, width and height of a block */
     BLOCK(YCRCB_NORMAL,            YUV,     2,  1,  1, HW(386, 70, 70,  0,  0)),

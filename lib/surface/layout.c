@@ -146,9 +146,7 @@ static enum tg_status set_slice_pitch(struct tg_surface *surface,
 
     surface->slice_pitch_B = pitch_B;
     surface->array_pitch_rows = pitch_B / row_B;
-    if (surface->level[0].slices > 1 && tg_qpitch(surface) > rules->max_qpitch)
-        return TG_ERROR_SLICE_PITCH_TOO_LARGE;
-    return TG_OK;
+    return tg_qpitch(surface) > rules->max_qpitch ? TG_ERROR_SLICE_PITCH_TOO_LARGE : TG_OK;
 }
 
 /* Tiles that are several slices deep make the plane a stack of slabs, each that deep. */

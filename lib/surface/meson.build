@@ -1,3 +1,5 @@
 core_sources += files(
-    'color.c', 'format.c', 'format_table.c', 'layout.c', 'names.c', 'rules.c', 'surface.c',
+    'color.c', 'format.c', 'format_table.c', 'layout.c', 'names.c', 'rules.c', 'state.c',
+    'surface.c',
 )
+core_headers += 'state.h'

@@ -59,11 +59,6 @@ static bool has_tiling(enum tg_gen gen, enum tg_tiling tiling)
     return (generation(gen)->color_tilings | generation(gen)->stencil_tilings) >> tiling & 1;
 }
 
-static bool is_compressed(const struct tg_format_info *format)
-{
-    return format->block_width_px > 1;
-}
-
 enum tg_gen tg_default_gen(enum tg_tiling tiling)
 {
     return tiling == TG_TILING_AUTO || has_tiling(TG_GEN_9, tiling) ? TG_GEN_9 : TG_GEN_12_5;
@@ -101,7 +96,7 @@ static enum tg_status check_tiling(const struct tg_surface_desc *desc,
         { is_3d && desc->usage == TG_USAGE_STORAGE && desc->gen < TG_GEN_12, YS,
           TG_ERROR_TILING_USAGE },
         { !tg_is_power_of_two(format->element_B), ~LINEAR, TG_ERROR_TILING_FORMAT },
-        { is_compressed(format), YF, TG_ERROR_TILING_FORMAT },
+        { tg_format_is_compressed(format), YF, TG_ERROR_TILING_FORMAT },
         { format->color_space == TG_COLOR_SPACE_YUV, TILE64, TG_ERROR_TILING_FORMAT },
     };
     for (size_t i = 0; i < TG_COUNT(bans); i++)
@@ -115,7 +110,7 @@ static enum tg_status check_format(const struct tg_surface_desc *desc,
 {
     if (desc->usage == TG_USAGE_STENCIL && format->element_B != 1)
         return TG_ERROR_FORMAT_STENCIL;
-    if (desc->dim == TG_DIM_1D && is_compressed(format))
+    if (desc->dim == TG_DIM_1D && tg_format_is_compressed(format))
         return TG_ERROR_FORMAT_1D;
     return tg_check_access(desc->format, desc->gen, desc->usage);
 }
@@ -155,7 +150,7 @@ static struct alignment image_alignment(const struct tg_surface_desc *desc,
     if (desc->usage == TG_USAGE_STENCIL)
         return row->stencil;
 
-    struct alignment align = is_compressed(format) ? row->compressed : row->plain;
+    struct alignment align = tg_format_is_compressed(format) ? row->compressed : row->plain;
     if (desc->gen >= TG_GEN_12_5) {
         /* The width is now in bytes, except that odd-sized elements still count as one each. */
         uint32_t width_B = desc->tiling == TG_TILING_LINEAR ? 128 : format->element_B < 8 ? 32 : 64;

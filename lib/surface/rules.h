@@ -6,6 +6,8 @@
 /* Past this, a size is refused even without hardware, so that sums of sizes cannot wrap. */
 #define TG_MAX_SIZE_B (UINT64_C(1) << 62)
 
+#define TG_CUBE_FACES 6
+
 /* How levels and slices share the surface's plane (Skylake PRM vol. 5, "Surface Layout"). */
 enum tg_arrangement {
     TG_ARRANGE_2D, /* each slice holds all its levels: 1 below 0, the rest in a column beside 1 */
@@ -36,6 +38,11 @@ enum tg_status tg_check_access(enum tg_format format, enum tg_gen gen, enum tg_u
 enum tg_status tg_check_hardware(const struct tg_surface_desc *desc);
 
 struct tg_rules tg_rules_for(const struct tg_surface_desc *desc, struct tg_pattern pattern);
+
+static inline bool tg_format_is_compressed(const struct tg_format_info *format)
+{
+    return format->block_width_px > 1;
+}
 
 /* Tiles whose shape follows the element's size. Every image in them starts a tile. */
 static inline bool tg_tiling_is_standard(enum tg_tiling tiling)

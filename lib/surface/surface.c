@@ -3,10 +3,6 @@
 #include "surface/rules.h"
 #include "tiling/pattern.h"
 
-enum {
-    CUBE_FACES = 6
-};
-
 static struct tg_surface_desc with_defaults(struct tg_surface_desc desc)
 {
     if (desc.tiling == TG_TILING_W && desc.usage == TG_USAGE_TEXTURE)
@@ -16,7 +12,7 @@ static struct tg_surface_desc with_defaults(struct tg_surface_desc desc)
     if (desc.gen == TG_GEN_DEFAULT)
         desc.gen = tg_default_gen(desc.tiling);
     if (!desc.layers)
-        desc.layers = desc.dim == TG_DIM_CUBE ? CUBE_FACES : 1;
+        desc.layers = desc.dim == TG_DIM_CUBE ? TG_CUBE_FACES : 1;
 
     uint32_t *ones[] = { &desc.height_px, &desc.depth_px, &desc.levels, &desc.row_pitch_align_B,
                          &desc.base_align_B };
@@ -43,7 +39,7 @@ static enum tg_status check_request(const struct tg_surface_desc *desc)
         return TG_ERROR_LAYERS_3D;
     if (desc->dim == TG_DIM_CUBE && desc->width_px != desc->height_px)
         return TG_ERROR_CUBE_NOT_SQUARE;
-    if (desc->dim == TG_DIM_CUBE && desc->layers % CUBE_FACES)
+    if (desc->dim == TG_DIM_CUBE && desc->layers % TG_CUBE_FACES)
         return TG_ERROR_CUBE_FACES;
     uint32_t sides_px = desc->width_px | desc->height_px | desc->depth_px;
     if (desc->levels > TG_MAX_LEVELS || sides_px >> (desc->levels - 1) == 0)

@@ -1,7 +1,7 @@
 /* Layouts against those that Mesa's ISL chose. */
 #include <stdlib.h>
 
-#include "request.h"
+#include "common.h"
 
 static const char *outcome(enum tg_status status)
 {

@@ -1,4 +1,4 @@
-/* The columns that layout.tsv and surface-state.tsv share. */
+/* What the surface suites share. */
 #pragma once
 
 #include <string.h>
@@ -6,6 +6,16 @@
 #include <tegula/surface.h>
 
 #include "support/test.h"
+
+/* Check's assertions each cost a system call, so long loops assert only when they fail. */
+#define REQUIRE(condition, ...)        \
+    do {                               \
+        if (!(condition))              \
+            ck_abort_msg(__VA_ARGS__); \
+    } while (0)
+
+static const enum tg_gen hardware_gens[] = { TG_GEN_7,  TG_GEN_7_5, TG_GEN_8,   TG_GEN_9,
+                                             TG_GEN_11, TG_GEN_12,  TG_GEN_12_5 };
 
 static inline enum tg_format vector_format(const struct test_vectors *row)
 {
