@@ -20,15 +20,13 @@ static uint64_t capped_product(uint64_t a, uint64_t b)
                                                   : tg_min(product, TG_MAX_SIZE_B + 1);
 }
 
+/* Takes at most as many steps as the smaller number, and the hardware's alignments are small. */
 static uint64_t least_common_multiple(uint64_t a, uint64_t b)
 {
-    uint64_t divisor = a;
-    for (uint64_t rest = b; rest;) {
-        uint64_t next = divisor % rest;
-        divisor = rest;
-        rest = next;
-    }
-    return a / divisor * b;
+    uint64_t multiple = tg_max(a, b);
+    while (multiple % a || multiple % b)
+        multiple += tg_max(a, b);
+    return multiple;
 }
 
 static uint32_t minify(uint32_t size, uint32_t level)
@@ -60,7 +58,7 @@ static struct area place_levels(struct tg_surface *surface, enum tg_arrangement 
     struct area covered = { 0 };
     uint64_t x_B = 0;
     uint64_t y = 0;
-    for (uint32_t i = 0; i < surface->levels; i++) {
+    for (uint32_t i = 0, abreast = 1; i < surface->levels; i++, abreast *= 2) {
         struct tg_level *level = &surface->level[i];
         struct area area = padded_area(surface, i);
         level->grid.x_B = x_B;
@@ -71,8 +69,8 @@ static struct area place_levels(struct tg_surface *surface, enum tg_arrangement 
             level->grid.group_log2 = i;
             level->grid.slice_step_B = i ? area.width_B : 0;
             level->grid.group_rows = area.rows;
-            area.width_B *= tg_min(level->slices, 1U << i);
-            area.rows *= tg_div_up(level->slices, 1U << i);
+            area.width_B *= tg_min(level->slices, abreast);
+            area.rows *= tg_div_up(level->slices, abreast);
         }
         covered.width_B = tg_max(covered.width_B, x_B + area.width_B);
         covered.rows = tg_max(covered.rows, y + area.rows);

@@ -163,10 +163,10 @@ enum {
     PLAIN = BYTES | REAL | INTEGER
 };
 
-#define NAMED(constant) constant, #constant
+#define NAMED(constant) #constant, constant
 static const struct opencl_type {
-    uint32_t value;
     const char *name;
+    uint32_t value;
     unsigned group;
     enum tg_channel_type type;
     int bits;
@@ -191,8 +191,8 @@ static const struct opencl_type {
 };
 
 static const struct opencl_order {
-    uint32_t value;
     const char *name;
+    uint32_t value;
     unsigned groups;
     const char *channels;
 } opencl_orders[] = {
