@@ -26,3 +26,4 @@ soversion = '0.1'
 
 subdir('lib')
 subdir('test')
+subdir('bench')

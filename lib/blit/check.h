@@ -1,4 +1,4 @@
-/* The checks of a transfer's arguments. Inline, because they are most of a small transfer. */
+/* The checks of a transfer's arguments. */
 #pragma once
 
 #include <tegula/engine.h>
@@ -13,7 +13,7 @@ struct tg_region {
     struct tg_extent extent;
 };
 
-TG_INLINE enum tg_status tg_check_image(const struct tg_image *image)
+static inline enum tg_status tg_check_image(const struct tg_image *image)
 {
     if (!image || !image->surface || !image->memory.handle)
         return TG_ERROR_NULL;
@@ -32,7 +32,8 @@ TG_INLINE enum tg_status tg_check_image(const struct tg_image *image)
 }
 
 /* Turns one axis of a box from pixels into blocks. False if that would split a block. */
-TG_INLINE bool tg_in_blocks(uint32_t *start, uint32_t *length, uint32_t block_px, uint32_t level_px)
+static inline bool tg_in_blocks(uint32_t *start, uint32_t *length, uint32_t block_px,
+                                uint32_t level_px)
 {
     if (block_px == 1)
         return true;
@@ -43,7 +44,8 @@ TG_INLINE bool tg_in_blocks(uint32_t *start, uint32_t *length, uint32_t block_px
     return whole;
 }
 
-TG_INLINE struct tg_box tg_box_or_all(const struct tg_surface *surface, const struct tg_box *box)
+static inline struct tg_box tg_box_or_all(const struct tg_surface *surface,
+                                          const struct tg_box *box)
 {
     const struct tg_level *first = &surface->level[0];
     return box ? *box
@@ -52,8 +54,8 @@ TG_INLINE struct tg_box tg_box_or_all(const struct tg_surface *surface, const st
                                   .slices = first->slices };
 }
 
-TG_INLINE enum tg_status tg_check_region(const struct tg_image *image, const struct tg_box *given,
-                                         struct tg_region *region)
+static inline enum tg_status tg_check_region(const struct tg_image *image,
+                                             const struct tg_box *given, struct tg_region *region)
 {
     enum tg_status status = tg_check_image(image);
     if (status != TG_OK)
@@ -91,14 +93,14 @@ struct tg_rows {
 };
 
 /* The length of count things of size_B that start pitch_B apart. False if it overflows. */
-TG_INLINE bool tg_reach_B(uint64_t count, uint64_t pitch_B, uint64_t size_B, uint64_t *reach_B)
+static inline bool tg_reach_B(uint64_t count, uint64_t pitch_B, uint64_t size_B, uint64_t *reach_B)
 {
     return !__builtin_mul_overflow(count - 1, pitch_B, reach_B) &&
            !__builtin_add_overflow(*reach_B, size_B, reach_B) && *reach_B <= PTRDIFF_MAX;
 }
 
-TG_INLINE enum tg_status tg_check_linear(const struct tg_linear *linear, struct tg_extent extent,
-                                         struct tg_rows *rows)
+static inline enum tg_status tg_check_linear(const struct tg_linear *linear,
+                                             struct tg_extent extent, struct tg_rows *rows)
 {
     if (!linear || !linear->data)
         return TG_ERROR_NULL;

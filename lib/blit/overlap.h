@@ -5,7 +5,7 @@
 
 static inline bool tg_ranges_meet(uint64_t a, uint64_t a_length, uint64_t b, uint64_t b_length)
 {
-    return a < b ? b - a < a_length : a - b < b_length;
+    return b - a < a_length || a - b < b_length; /* the one that is negative wraps around */
 }
 
 /* One layout over one memory, in which two boxes overlap only if their coordinates do. */

@@ -34,36 +34,44 @@ move(struct tg_engine *engine, const struct tg_image *image, const struct tg_box
 }
 
 /*
- * Making a job takes longer than copying a few hundred bytes. So a small, valid box of one slice
- * in ordinary memory goes straight to the loop in which its job would end. False leaves all other
- * transfers, bad ones included, to move().
+ * Making a job takes longer than copying a few hundred bytes. So the commonest small transfer, a
+ * box of a plain tiled picture in ordinary memory, goes straight to the loop in which its job would
+ * end. False leaves all others, bad ones included, to move().
  */
 TG_INLINE bool move_small(struct tg_engine *engine, const struct tg_image *image,
                           const struct tg_box *box, const struct tg_linear *linear,
                           enum direction way)
 {
-    struct tg_region region;
-    struct tg_rows rows;
-    if (tg_check_region(image, box, &region) != TG_OK || region.extent.slices > 1 ||
-        tg_check_linear(linear, region.extent, &rows) != TG_OK ||
-        region.extent.width_B * region.extent.rows > TG_SMALL_JOB_B ||
-        image->memory.kind != TG_MEMORY_HOST || linear->kind != TG_MEMORY_HOST ||
-        !tg_pattern_has_pieces(region.grid->pattern))
+    if (!image || !box || !linear || !image->surface ||
+        (box->level | box->z | box->slices / 2 | image->memory.kind | linear->kind))
         return false;
-    uint8_t *memory = tg_host_address(image->memory);
-    if (tg_ranges_meet((uintptr_t)memory, image->memory.size_B, (uintptr_t)linear->data,
-                       rows.used_B))
+    const struct tg_surface *surface = image->surface;
+    const struct tg_level *level = &surface->level[0];
+    if (!tg_pattern_has_pieces(level->grid.pattern) || level->grid.pattern.z ||
+        (surface->block_width_px | surface->block_height_px) != 1 ||
+        (uint64_t)box->x_px + box->width_px > level->width_px ||
+        (uint64_t)box->y_px + box->height_px > level->height_px ||
+        image->memory.size_B < surface->min_size_B || !image->memory.handle || !linear->data)
+        return false;
+
+    uint64_t width_B = (uint64_t)box->width_px * surface->element_B, rows = box->height_px;
+    uint64_t pitch_B = linear->row_pitch_B ? linear->row_pitch_B : width_B;
+    uint64_t used_B = (rows - 1) * pitch_B + width_B;
+    uintptr_t memory = (uintptr_t)image->memory.handle + image->memory.offset_B;
+    if (pitch_B > INT32_MAX || pitch_B < width_B || width_B * rows - 1 >= TG_SMALL_JOB_B ||
+        used_B > linear->size_B || image->memory.offset_B > PTRDIFF_MAX ||
+        tg_ranges_meet(memory, surface->min_size_B, (uintptr_t)linear->data, used_B))
         return false;
 
     struct tg_walk walk = {
-        .plane = tg_grid_plane(region.grid, memory, region.z),
+        .plane = { (uint8_t *)memory, level->grid.pattern, (int64_t)level->grid.band_pitch_B,
+                   (uint64_t)box->x_px * surface->element_B, box->y_px, 0 },
         .linear = linear->data,
-        .pitch_B = (int64_t)rows.row_pitch_B,
-        .width_B = region.extent.width_B,
-        .rows = region.extent.rows,
+        .pitch_B = (int64_t)pitch_B,
+        .width_B = width_B,
+        .rows = rows,
+        .continues = false, /* every field is named, or gcc clears them all with a slow rep stos */
     };
-    walk.plane.x_B += region.x_B;
-    walk.plane.y += region.y;
     const struct tg_walker *walker = tg_engine_walker(engine);
     (way == READ ? walker->detile : walker->tile)(&walk);
     return true;

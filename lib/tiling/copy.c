@@ -14,13 +14,16 @@ static void walk_once(const struct tg_rect_copy *copy)
         .pitch_B = linear->band_pitch_B,
         .width_B = copy->width_B,
         .rows = copy->rows,
-        .stream = copy->stream,
         .continues = copy->continues,
     };
+    /* Short rows would be mostly ends, which take cached stores in any case. */
+    bool stream = copy->stream && copy->width_B >= (detiles ? 2 : 1) * TG_LINE_B;
     if (tg_pattern_is_linear(walk.plane.pattern))
-        copy->walker->copy_rows(&walk);
+        copy->walker->copy_rows(&walk, stream);
     else if (tg_pattern_is_stencil(walk.plane.pattern))
         (detiles ? tg_stencil_detile : tg_stencil_tile)(&walk);
+    else if (stream)
+        (detiles ? copy->walker->stream_detile : copy->walker->stream_tile)(&walk);
     else
         (detiles ? copy->walker->detile : copy->walker->tile)(&walk);
 }
@@ -34,9 +37,9 @@ static void retile(const struct tg_rect_copy *copy)
     };
     alignas(TG_LINE_B) uint8_t rows[BLOCK_ROWS][BLOCK_B];
     for (uint64_t y = 0, height; y < copy->rows; y += height) {
-        height = tg_min(BLOCK_ROWS - (copy->to.y + y) % BLOCK_ROWS, copy->rows - y);
+        height = tg_step_end(copy->to.y, y, BLOCK_ROWS, copy->rows) - y;
         for (uint64_t x_B = 0, width_B; x_B < copy->width_B; x_B += width_B) {
-            width_B = tg_min(BLOCK_B - (copy->to.x_B + x_B) % BLOCK_B, copy->width_B - x_B);
+            width_B = tg_step_end(copy->to.x_B, x_B, BLOCK_B, copy->width_B) - x_B;
             struct tg_rect_copy in = tg_rect_part(copy, x_B, y, width_B, height), out = in;
             in.to = out.from = tg_linear_plane(rows[0], BLOCK_B);
             in.stream = false;

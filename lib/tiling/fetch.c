@@ -38,16 +38,15 @@ static void fetch_tiled(const struct tg_rect_copy *copy)
 {
     alignas(TG_LINE_B) uint8_t cached[TG_PAGE_B];
     const struct tg_plane *from = &copy->from;
-    struct tg_pattern pattern = { from->pattern.x % TG_PAGE_B, from->pattern.y % TG_PAGE_B,
-                                  from->pattern.z % TG_PAGE_B, from->pattern.swizzle };
+    struct tg_pattern pattern = tg_page_pattern(from->pattern);
     struct tg_extent page = tg_pattern_tile(pattern);
 
     for (uint64_t y = 0, rows; y < copy->rows; y += rows) {
-        rows = tg_min(page.rows - (from->y + y) % page.rows, copy->rows - y);
+        rows = tg_step_end(from->y, y, page.rows, copy->rows) - y;
         const uint8_t *band = tg_plane_band(from, from->y + y);
         uint64_t row = tg_plane_row(from, from->y + y);
         for (uint64_t x_B = 0, width_B; x_B < copy->width_B; x_B += width_B) {
-            width_B = tg_min(page.width_B - (from->x_B + x_B) % page.width_B, copy->width_B - x_B);
+            width_B = tg_step_end(from->x_B, x_B, page.width_B, copy->width_B) - x_B;
             struct tg_rect_copy part = tg_rect_part(copy, x_B, y, width_B, rows);
             uint64_t page_B = (tg_plane_column(from, part.from.x_B) | row) & -TG_PAGE_B;
             part.from = (struct tg_plane){ .base = cached,
@@ -86,7 +85,7 @@ static void fetch_linear(const struct tg_rect_copy *copy)
     };
     alignas(TG_LINE_B) uint8_t cached[BLOCK_ROWS][BLOCK_B];
     for (uint64_t y = 0, rows; y < copy->rows; y += rows) {
-        rows = tg_min(BLOCK_ROWS - (copy->to.y + y) % BLOCK_ROWS, copy->rows - y);
+        rows = tg_step_end(copy->to.y, y, BLOCK_ROWS, copy->rows) - y;
         for (uint64_t x_B = 0, width_B; x_B < copy->width_B; x_B += width_B) {
             struct tg_rect_copy part = tg_rect_part(copy, x_B, y, 0, rows);
             const uint8_t *from = tg_linear_corner(&part.from);

@@ -26,14 +26,16 @@ struct tg_walk {
     uint8_t *linear;
     int64_t pitch_B;
     uint64_t width_B, rows;
-    bool stream;    /* store past the caches; the caller ends with drain() */
     bool continues; /* the next walk starts at this one's right edge, so prefetch there */
 };
 
 struct tg_walker {
     void (*tile)(const struct tg_walk *walk);
     void (*detile)(const struct tg_walk *walk);
-    void (*copy_rows)(const struct tg_walk *walk); /* from a linear plane */
+    /* These store past the caches, need a width of a line or more, and are ended by drain(). */
+    void (*stream_tile)(const struct tg_walk *walk);
+    void (*stream_detile)(const struct tg_walk *walk);
+    void (*copy_rows)(const struct tg_walk *walk, bool stream); /* from a linear plane */
     /* Copies line i of write-combined memory, which is aligned, for each bit i of lines. */
     void (*fetch)(uint8_t *to, const uint8_t *from, uint64_t lines);
     void (*drain)(void);
@@ -110,6 +112,28 @@ static inline uint64_t tg_plane_column(const struct tg_plane *plane, uint64_t x_
 static inline uint64_t tg_plane_row(const struct tg_plane *plane, uint64_t y)
 {
     return tg_deposit(y, plane->pattern.y) | tg_deposit(plane->z, plane->pattern.z);
+}
+
+/* Unswizzled, and a number because it may lie past the image. */
+static inline uintptr_t tg_plane_address(const struct tg_plane *plane, uint64_t x_B, uint64_t y)
+{
+    uint64_t band = y >> __builtin_popcount(plane->pattern.y);
+    return (uintptr_t)plane->base + band * (uint64_t)plane->band_pitch_B +
+           (tg_plane_column(plane, x_B) | tg_plane_row(plane, y));
+}
+
+/* The pattern of a tile's first page, which all its pages follow. */
+static inline struct tg_pattern tg_page_pattern(struct tg_pattern pattern)
+{
+    return (struct tg_pattern){ pattern.x % TG_PAGE_B, pattern.y % TG_PAGE_B, pattern.z % TG_PAGE_B,
+                                pattern.swizzle };
+}
+
+/* Where a step from at ends: when origin + at next reaches a multiple of a power of two, or at end.
+ */
+static inline uint64_t tg_step_end(uint64_t origin, uint64_t at, uint64_t step, uint64_t end)
+{
+    return tg_min(((origin + at) | (step - 1)) + 1 - origin, end);
 }
 
 /* The bits of a column that count steps of step_B bytes, on through the tiles of the band. */

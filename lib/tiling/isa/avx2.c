@@ -48,6 +48,18 @@ TG_INLINE struct line line_shift(struct line line, struct line next, unsigned by
                           half_shift(line.high, next.low, by_B) };
 }
 
+#define HAS_TRANSPOSE
+TG_INLINE void transpose(uint8_t *const to[4], uint8_t *const from[4])
+{
+    struct line a = line_load(from[0]), b = line_load(from[1]);
+    struct line c = line_load(from[2]), d = line_load(from[3]);
+#define LANES(x, y, which) _mm256_permute2x128_si256(x, y, which)
+    line_store(to[0], (struct line){ LANES(a.low, b.low, 0x20), LANES(c.low, d.low, 0x20) });
+    line_store(to[1], (struct line){ LANES(a.low, b.low, 0x31), LANES(c.low, d.low, 0x31) });
+    line_store(to[2], (struct line){ LANES(a.high, b.high, 0x20), LANES(c.high, d.high, 0x20) });
+    line_store(to[3], (struct line){ LANES(a.high, b.high, 0x31), LANES(c.high, d.high, 0x31) });
+}
+
 #include "tiling/loops/loops.h"
 
 const struct tg_walker TG_WALKER = TG_LOOPS;

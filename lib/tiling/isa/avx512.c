@@ -39,6 +39,35 @@ TG_INLINE struct line line_shift(struct line line, struct line next, unsigned by
                           _mm512_shuffle_epi8(following, _mm512_broadcast_i32x4(shift_up(by_B))) };
 }
 
+#define HAS_MOVE_FEW
+TG_INLINE void move_few(uint8_t *to, int64_t to_pitch_B, const uint8_t *from, int64_t from_pitch_B,
+                        uint64_t size_B, unsigned rows, unsigned limit_B)
+{
+    uint64_t mask = _bzhi_u64(UINT64_MAX, size_B);
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < rows; i++) {
+        const uint8_t *source = from + i * from_pitch_B;
+        if (limit_B <= TG_PIECE_B)
+            _mm_mask_storeu_epi8(to + i * to_pitch_B, mask, _mm_maskz_loadu_epi8(mask, source));
+        else
+            _mm512_mask_storeu_epi8(to + i * to_pitch_B, mask,
+                                    _mm512_maskz_loadu_epi8(mask, source));
+    }
+}
+
+#define HAS_TRANSPOSE
+TG_INLINE void transpose(uint8_t *const to[4], uint8_t *const from[4])
+{
+    __m512i a = line_load(from[0]).all, b = line_load(from[1]).all;
+    __m512i c = line_load(from[2]).all, d = line_load(from[3]).all;
+    __m512i ab_low = _mm512_shuffle_i32x4(a, b, 0x44), ab_high = _mm512_shuffle_i32x4(a, b, 0xee);
+    __m512i cd_low = _mm512_shuffle_i32x4(c, d, 0x44), cd_high = _mm512_shuffle_i32x4(c, d, 0xee);
+    _mm512_storeu_si512(to[0], _mm512_shuffle_i32x4(ab_low, cd_low, 0x88));
+    _mm512_storeu_si512(to[1], _mm512_shuffle_i32x4(ab_low, cd_low, 0xdd));
+    _mm512_storeu_si512(to[2], _mm512_shuffle_i32x4(ab_high, cd_high, 0x88));
+    _mm512_storeu_si512(to[3], _mm512_shuffle_i32x4(ab_high, cd_high, 0xdd));
+}
+
 #include "tiling/loops/loops.h"
 
 const struct tg_walker TG_WALKER = TG_LOOPS;

@@ -9,14 +9,18 @@
  *   line_stream(to, line)         to an aligned address, past the caches
  *   line_shift(line, next, by_B)  the 64 bytes that start 1 to 15 bytes into line
  *   drain()                       orders streamed stores before later ones
+ *
+ * It may also replace the two moves in moves.h.
  */
 #pragma once
 
-#include "tiling/loops/detile.h"
+#include "tiling/loops/cached.h"
 #include "tiling/loops/rows.h"
-#include "tiling/loops/tile.h"
+#include "tiling/loops/stream_detile.h"
+#include "tiling/loops/stream_tile.h"
 
 #define TG_LOOPS                                                                               \
     {                                                                                          \
-        .tile = tile, .detile = detile, .copy_rows = copy_rows, .fetch = fetch, .drain = drain \
+        .tile = tile, .detile = detile, .stream_tile = stream_tile,                            \
+        .stream_detile = stream_detile, .copy_rows = copy_rows, .fetch = fetch, .drain = drain \
     }

@@ -1,7 +1,7 @@
 /* Linear to linear. */
 #pragma once
 
-#include "tiling/loops/common.h"
+#include "tiling/loops/moves.h"
 
 TG_INLINE void stream_row(uint8_t *to, const uint8_t *from, uint64_t size_B, uintptr_t next_row)
 {
@@ -15,7 +15,7 @@ TG_INLINE void stream_row(uint8_t *to, const uint8_t *from, uint64_t size_B, uin
     memcpy(to + at_B, from + at_B, size_B - at_B);
 }
 
-static void copy_rows(const struct tg_walk *given)
+static void copy_rows(const struct tg_walk *given, bool stream)
 {
     struct tg_walk walk = *given;
     const int64_t from_pitch_B = walk.plane.band_pitch_B;
@@ -27,9 +27,9 @@ static void copy_rows(const struct tg_walk *given)
     for (int64_t y = 0; y < (int64_t)walk.rows; y++) {
         uint8_t *to = walk.linear + y * walk.pitch_B;
         const uint8_t *from = first + y * from_pitch_B;
-        if (walk.width_B <= 32) {
-            move_few(to, from, walk.width_B);
-        } else if (walk.stream && walk.width_B >= 4 * TG_LINE_B) {
+        if (walk.width_B < TG_LINE_B) {
+            move_few(to, 0, from, 0, walk.width_B, 1, TG_LINE_B);
+        } else if (stream) {
             stream_row(to, from, walk.width_B, (uintptr_t)from + (uintptr_t)from_pitch_B);
         } else {
             memcpy(to, from, walk.width_B);

@@ -1,0 +1,52 @@
+/* What the benchmarks share: interleaved timing, and the peers. */
+#pragma once
+
+#include <tegula/tegula.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Prints the message and exits unless the condition holds. */
+void bench_require(bool condition, const char *message);
+#define BENCH_OK(call)                                              \
+    do {                                                            \
+        enum tg_status status_ = (call);                            \
+        bench_require(status_ == TG_OK, tg_status_string(status_)); \
+    } while (0)
+
+/* Page-aligned random bytes, for the caller to free. */
+uint8_t *bench_alloc(size_t size_B);
+
+struct bench_entry {
+    void (*run)(const void *data); /* NULL sits the race out, and takes forever */
+    const void *data;
+    double seconds; /* the result */
+};
+
+/*
+ * Times the entries in turn, round after round, and gives each its median. An entry runs untimed
+ * first, so that it meets the caches as it leaves them and not as another did.
+ */
+void bench_race(struct bench_entry *entries, size_t count, int rounds);
+
+/* A box of one 2D surface to copy, in bytes, as the peers take it. */
+struct bench_copy {
+    enum tg_tiling tiling;
+    bool to_tiled;
+    uint8_t *tiled, *linear;
+    uint32_t tiled_pitch_B, tiled_rows, linear_pitch_B;
+    uint32_t x_B, y, width_B, rows;
+};
+
+struct bench_peer {
+    const char *name;
+    bool (*takes)(const struct bench_copy *copy);
+    void (*run)(const void *copy);
+};
+
+enum {
+    BENCH_PEERS = 3
+};
+extern const struct bench_peer bench_peers[BENCH_PEERS];
+
+/* Mesa cannot be installed as a library: this takes one that exports its isl_memcpy functions. */
+void bench_load_isl(const char *path);

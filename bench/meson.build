@@ -1,0 +1,23 @@
+# gmmlib ships its CPU copy as a source file among its headers, for each user to compile.
+gmmlib = dependency('igdgmm', required: get_option('bench'))
+libyuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: get_option('bench'))
+if not gmmlib.found() or not libyuv.found()
+    subdir_done()
+endif
+gmmlib_dir = gmmlib.get_variable('includedir') / 'GmmLib/Utility/CpuSwizzleBlt'
+
+bench_support = declare_dependency(
+    link_with: static_library(
+        'bench-support', 'peers.c', 'race.c', 'scene.c',
+        c_args: ['-idirafter', gmmlib_dir],
+        include_directories: public_include,
+        link_with: static_library(
+            'gmmlib-copy', gmmlib_dir / 'CpuSwizzleBlt.c',
+            c_args: ['-w', '-DNDEBUG', '-msse4.1', '-include', 'limits.h'],
+            override_options: ['werror=false'],
+        ),
+    ),
+    dependencies: [tegula, libyuv, dependency('dl'), cc.find_library('m')],
+)
+
+executable('host', 'host.c', dependencies: bench_support)

@@ -1,0 +1,73 @@
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "bench.h"
+
+void bench_require(bool condition, const char *message)
+{
+    if (condition)
+        return;
+    fprintf(stderr, "bench: %s\n", message);
+    exit(EXIT_FAILURE);
+}
+
+uint8_t *bench_alloc(size_t size_B)
+{
+    size_t words = (size_B + 4095) / 4096 * 512;
+    uint64_t *data = aligned_alloc(4096, 8 * words);
+    bench_require(data, "out of memory");
+    for (uint64_t i = 0, state = (uintptr_t)data; i < words; i++) {
+        state = state * 6364136223846793005 + 1442695040888963407;
+        data[i] = state ^ state >> 32;
+    }
+    return (uint8_t *)data;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static double time_runs(const struct bench_entry *entry, int runs)
+{
+    double start = now();
+    for (int i = 0; i < runs; i++)
+        entry->run(entry->data);
+    return (now() - start) / runs;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+void bench_race(struct bench_entry *entries, size_t count, int rounds)
+{
+    double *seconds = calloc(count * rounds, sizeof *seconds);
+    bench_require(seconds, "out of memory");
+    for (int round = 0; round < rounds; round++) {
+        for (size_t i = 0; i < count; i++) {
+            double *sample = &seconds[i * rounds + round];
+            if (!entries[i].run) {
+                *sample = INFINITY;
+                continue;
+            }
+            /* A sample lasts about a millisecond, or one run. */
+            double once = time_runs(&entries[i], 1);
+            int runs = (int)fmin(1e-3 / fmax(once, 1e-7) + 1, 5000);
+            if (once < 1e-3)
+                time_runs(&entries[i], runs);
+            *sample = time_runs(&entries[i], runs);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        qsort(&seconds[i * rounds], rounds, sizeof *seconds, by_value);
+        entries[i].seconds = seconds[i * rounds + rounds / 2];
+    }
+    free(seconds);
+}

@@ -1,0 +1,149 @@
+/*
+ * Detiling with streaming stores. They must fill whole lines, so the destination sets the order,
+ * and each of its lines is gathered from wherever the source has the pieces.
+ *
+ * The box is cut into strips of rows, and strips into chunks that fit the first-level cache. While
+ * one chunk is gathered, the next is prefetched in the order of its addresses.
+ */
+#pragma once
+
+#include "tiling/loops/cached.h"
+
+enum {
+    DETILE_STRIP_ROWS = 32,
+    DETILE_CHUNK_B = 512,
+    DETILE_FLAT_CHUNK_B = 1024, /* X's strips are only 8 rows */
+    /* A row's lines may start almost a line into the chunk, and a shift looks one line ahead. */
+    DETILE_SPARE_PIECES = 9,
+};
+
+/* Visits the offsets that mask's bits can make. */
+struct lookahead {
+    uintptr_t chunk;
+    uint64_t offset, mask;
+};
+
+TG_INLINE void look_ahead(struct lookahead *ahead)
+{
+    prefetch(ahead->chunk + ahead->offset);
+    ahead->offset = (ahead->offset - ahead->mask) & ahead->mask;
+}
+
+/* A run of destination lines. Piece i of its source is at from + pieces[i]. */
+struct gather {
+    uint8_t *to;
+    uint64_t lines;
+    const uint8_t *from;
+    const uint64_t *pieces;
+};
+
+TG_INLINE struct line gather_line(const struct gather *run, uint64_t index)
+{
+    const int64_t *pieces = (const int64_t *)run->pieces + 4 * index;
+    return line_gather(run->from + pieces[0], run->from + pieces[1], run->from + pieces[2],
+                       run->from + pieces[3]);
+}
+
+/* The run starts shift_B bytes into its first piece. */
+TG_INLINE void gather_run(struct gather run, unsigned shift_B, struct lookahead *ahead)
+{
+    if (!shift_B) {
+        for (uint64_t i = 0; i < run.lines; i++) {
+            look_ahead(ahead);
+            line_stream(run.to + i * TG_LINE_B, gather_line(&run, i));
+        }
+        return;
+    }
+    struct line line = gather_line(&run, 0);
+    for (uint64_t i = 0; i < run.lines; i++) {
+        look_ahead(ahead);
+        struct line next = gather_line(&run, i + 1);
+        line_stream(run.to + i * TG_LINE_B, line_shift(line, next, shift_B));
+        line = next;
+    }
+}
+
+/* Gathers those whole lines of each row that start in the chunk. */
+TG_INLINE void detile_chunk(const struct tg_walk *walk, struct rect chunk, struct lookahead ahead)
+{
+    const struct tg_plane *plane = &walk->plane;
+    uint64_t x_B = plane->x_B + chunk.left_B, first_B = x_B & -TG_PIECE_B;
+    uint64_t count = (chunk.right_B - chunk.left_B) / TG_PIECE_B + DETILE_SPARE_PIECES + 1;
+    uint64_t inside = (plane->x_B + walk->width_B - 1 - first_B) / TG_PIECE_B + 1;
+
+    /* A swizzle may flip bit 6 of both a row and a column, so those rows have a list of their own.
+     */
+    const uint64_t flip = plane->pattern.swizzle ? TG_LINE_B : 0;
+    uint64_t columns[2][DETILE_FLAT_CHUNK_B / TG_PIECE_B + DETILE_SPARE_PIECES + 1];
+    list_columns(columns[0], plane, first_B, TG_PIECE_B, tg_min(count, inside));
+    for (uint64_t i = inside; i < count; i++)
+        columns[0][i] = columns[0][0]; /* a shift may load these, and stores none of them */
+    for (uint64_t i = 0; flip && i < count; i++)
+        columns[1][i] = columns[0][i] ^ flip;
+
+    const uint8_t *band = tg_plane_band(plane, plane->y + chunk.top);
+    uint64_t reach_B = tg_min(chunk.right_B + TG_LINE_B - 1, walk->width_B) - chunk.left_B;
+    for (uint64_t y = chunk.top; y < chunk.bottom; y++) {
+        uint8_t *to = walk->linear + (int64_t)y * walk->pitch_B + chunk.left_B;
+        uint64_t skip_B = -(uintptr_t)to % TG_LINE_B;
+        if (skip_B + TG_LINE_B > reach_B)
+            continue;
+        uint64_t row = swizzled_row(plane, plane->y + y), start_B = x_B - first_B + skip_B;
+        struct gather run = { to + skip_B, (reach_B - skip_B) / TG_LINE_B, band + (row & ~flip),
+                              columns[(row & flip) != 0] + start_B / TG_PIECE_B };
+        gather_run(run, start_B % TG_PIECE_B, &ahead);
+    }
+}
+
+/* The ends of rows take cached stores, and one that missed would hold up all that follow it. */
+TG_INLINE void prefetch_row_ends(const struct tg_walk *walk, uint64_t top, uint64_t bottom)
+{
+    for (uint64_t y = top; y < bottom; y++) {
+        uintptr_t row = (uintptr_t)(walk->linear + (int64_t)y * walk->pitch_B);
+        if (row % TG_LINE_B)
+            prefetch(row);
+        if ((row + walk->width_B) % TG_LINE_B)
+            prefetch(row + walk->width_B);
+    }
+}
+
+TG_INLINE void detile_row_ends(const struct tg_walk *walk, uint64_t top, uint64_t bottom)
+{
+    /* Rows whose lines are in step have the same ends. */
+    uint64_t step = walk->pitch_B % TG_LINE_B ? 1 : bottom - top;
+    for (uint64_t y = top; y < bottom; y += step) {
+        uintptr_t row = (uintptr_t)(walk->linear + (int64_t)y * walk->pitch_B);
+        uint64_t tail_B = walk->width_B - (row + walk->width_B) % TG_LINE_B;
+        move_edge(walk, (struct rect){ 0, -row % TG_LINE_B, y, y + step }, false);
+        move_edge(walk, (struct rect){ tail_B, walk->width_B, y, y + step }, false);
+    }
+}
+
+static void stream_detile(const struct tg_walk *given)
+{
+    const struct tg_walk walk = *given; /* a copy that stores cannot alias */
+    const struct tg_plane *plane = &walk.plane;
+    uint64_t strip_rows = tg_min(DETILE_STRIP_ROWS, 1U << __builtin_popcount(plane->pattern.y));
+    uint64_t chunk_B = has_flat_lines(plane->pattern) ? DETILE_FLAT_CHUNK_B : DETILE_CHUNK_B;
+    uint64_t chunk_lines =
+        (tg_plane_column(plane, chunk_B - 1) | tg_deposit(strip_rows - 1, plane->pattern.y)) &
+        -TG_LINE_B;
+
+    struct rect chunk = { 0 };
+    for (; chunk.top < walk.rows; chunk.top = chunk.bottom) {
+        chunk.bottom = tg_step_end(plane->y, chunk.top, strip_rows, walk.rows);
+        prefetch_row_ends(&walk, chunk.top, chunk.bottom);
+        for (chunk.left_B = 0; chunk.left_B < walk.width_B; chunk.left_B = chunk.right_B) {
+            chunk.right_B = tg_step_end(plane->x_B, chunk.left_B, chunk_B, walk.width_B);
+            bool wraps = chunk.right_B == walk.width_B && !walk.continues;
+            uint64_t next_x_B = plane->x_B + (wraps ? 0 : chunk.right_B + chunk_B / 2);
+            uint64_t next_y = plane->y + (wraps ? chunk.bottom : chunk.top);
+            struct lookahead ahead = {
+                .chunk = tg_plane_address(plane, next_x_B & -chunk_B, next_y & -strip_rows),
+                .mask = wraps && chunk.bottom == walk.rows ? 0 : chunk_lines,
+            };
+            detile_chunk(&walk, chunk, ahead);
+        }
+        detile_row_ends(given, chunk.top, chunk.bottom);
+    }
+}
