@@ -8,7 +8,7 @@ project(
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-    '-std=c11', # as the c_std option it would reach Check's fallback, and break its probes
+    '--std=c11', # as the c_std option it would reach Check's fallback, and break its probes
     '-D_GNU_SOURCE',
     '-D_FILE_OFFSET_BITS=64',
     cc.get_supported_arguments(
@@ -25,5 +25,7 @@ public_include = include_directories('include')
 soversion = '0.1'
 
 subdir('lib')
+subdir('tools')
+subdir('examples')
 subdir('test')
 subdir('bench')

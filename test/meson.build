@@ -21,3 +21,6 @@ test_support = declare_dependency(
 subdir('tiling')
 subdir('surface')
 subdir('blit')
+if png.found()
+    subdir('tools')
+endif

@@ -1,0 +1,1 @@
+mipmaps = executable('mipmaps', 'mipmaps.c', dependencies: tegula)

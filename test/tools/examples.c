@@ -1,0 +1,53 @@
+/* What a newcomer runs first: the README's program, the examples and the demo. */
+#include "command.h"
+
+static struct blob output_of(const char *program, const char *arguments)
+{
+    struct outcome outcome = run_with((struct setting){ .program = program }, arguments);
+    ck_assert_str_eq(outcome.err, "");
+    ck_assert_int_eq(outcome.status, 0);
+    return outcome.out;
+}
+
+/* The build cuts the program out of the README, and compiles it. */
+START_TEST(the_readme_shows_what_its_program_prints)
+{
+    struct blob printed = output_of(README_PROGRAM, "");
+    assert_contains(printed.data, "8355840");
+    assert_contains(load(README).data, printed.data);
+}
+END_TEST
+
+START_TEST(the_mipmap_example_reads_its_colours_back)
+{
+    const char *printed = output_of(MIPMAPS, "").data;
+    assert_contains(printed, "level 0: 256x256, red 0\n");
+    assert_contains(printed, "level 8: 1x1, red 255\n");
+}
+END_TEST
+
+#define RGBA " --format R8G8B8A8_UNORM"
+
+START_TEST(the_demo_writes_both_pictures)
+{
+    assert_contains(output_of(DEMO, ".").data, "GB/s");
+    assert_same(tegula("tile restored.png - --tiling y --size 1920x1080" RGBA),
+                tegula("tile scrambled.png - --tiling linear" RGBA));
+
+    struct blob pixels = random_blob(1, 37 * 5 * 4);
+    save("in", pixels);
+    tegula("detile in mine.png --tiling linear --size 37x5" RGBA);
+    assert_contains(output_of(DEMO, ". mine.png").data, "37x5");
+    assert_same(tegula("tile restored.png - --tiling linear" RGBA), pixels);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("examples");
+    TCase *tcase = command_case(suite, "examples");
+    tcase_add_test(tcase, the_readme_shows_what_its_program_prints);
+    tcase_add_test(tcase, the_mipmap_example_reads_its_colours_back);
+    tcase_add_test(tcase, the_demo_writes_both_pictures);
+    return suite;
+}

@@ -1,0 +1,34 @@
+readme = meson.project_source_root() / 'README.md'
+readme_program = executable(
+    'readme',
+    custom_target(
+        input: readme,
+        output: 'readme.c',
+        command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
+        capture: true,
+    ),
+    dependencies: tegula,
+)
+
+paths = []
+foreach name, path : {
+    'TEGULA': tool.full_path(),
+    'DEMO': demo.full_path(),
+    'MIPMAPS': mipmaps.full_path(),
+    'README': readme,
+    'README_PROGRAM': readme_program.full_path(),
+    'SCRATCH': meson.current_build_dir(),
+}
+    paths += '-D@0@="@1@"'.format(name, path)
+endforeach
+
+command = static_library('command', 'command.c', c_args: paths, dependencies: test_support)
+foreach name : ['examples', 'files', 'options', 'pictures', 'raw']
+    program = executable(
+        name, name + '.c',
+        c_args: paths,
+        link_with: command,
+        dependencies: [tegula, test_support, png, libm, dependency('zlib')],
+    )
+    test(name, program, suite: 'tools', depends: [tool, demo, mipmaps, readme_program], timeout: 600)
+endforeach

@@ -1,0 +1,158 @@
+/* The layout command. */
+#include <inttypes.h>
+
+#include "commands.h"
+#include "report.h"
+
+bool lay_out(struct tg_surface *surface, const struct tg_surface_desc *desc,
+             const struct request *request)
+{
+    enum tg_status status = tg_surface_init(surface, desc);
+    if (status == TG_OK)
+        return true;
+
+    char text[1024] = "";
+    request_quote(request, ~(OPTION(JSON) | OPTION(REGION)), text, sizeof text);
+    append(text, sizeof text, ": %s", tg_status_string(status));
+
+    /* Say so where one change is enough. */
+    struct tg_surface_desc default_pitch = *desc, no_hardware = *desc;
+    default_pitch.row_pitch_B = 0;
+    no_hardware.gen = TG_GEN_NONE;
+    struct tg_surface other;
+    if (tg_surface_init(&other, &default_pitch) == TG_OK)
+        append(text, sizeof text, " (the smallest --pitch is %" PRIu64 ")", other.row_pitch_B);
+    else if (tg_surface_init(&other, &no_hardware) == TG_OK)
+        append(text, sizeof text, " (--gen none lifts the hardware's limits)");
+    return fail("cannot lay out%s", text);
+}
+
+static struct tg_extent tile_of(const struct tg_surface *surface)
+{
+    return tg_pattern_tile(surface->level[0].grid.pattern);
+}
+
+struct image {
+    uint32_t level, slice, width_px, height_px;
+    struct tg_origin origin;
+};
+
+static void print_images(const struct tg_surface *surface, void (*print)(const struct image *image))
+{
+    for (uint32_t index = 0; index < surface->levels; index++) {
+        const struct tg_level *level = &surface->level[index];
+        for (uint32_t slice = 0; slice < level->slices && !ferror(stdout); slice++) {
+            struct image image = { index, slice, level->width_px, level->height_px };
+            tg_surface_origin(surface, index, slice, &image.origin);
+            print(&image);
+        }
+    }
+}
+
+static void print_image_row(const struct image *image)
+{
+    char size[32] = "";
+    append(size, sizeof size, "%" PRIu32 "x%" PRIu32, image->width_px, image->height_px);
+    printf("%5" PRIu32 "  %5" PRIu32 "  %12" PRIu64 "  %11s", image->level, image->slice,
+           image->origin.offset_B, size);
+    struct tg_origin origin = image->origin;
+    if (origin.x_B || origin.y_el || origin.z)
+        printf("  byte %" PRIu32 ", row %" PRIu32, origin.x_B, origin.y_el);
+    if (origin.z)
+        printf(", slice %" PRIu32, origin.z);
+    putchar('\n');
+}
+
+static void print_table(const struct tg_surface *surface)
+{
+    printf("format       %s, %" PRIu32 " bytes per %" PRIu32 "x%" PRIu32 " element\n",
+           tg_format_info(surface->format)->name, surface->element_B, surface->block_width_px,
+           surface->block_height_px);
+    printf("surface      %s %s, gen %s\n", tg_dim_name(surface->dim), tg_usage_name(surface->usage),
+           tg_gen_name(surface->gen));
+    struct tg_extent tile = tile_of(surface);
+    printf("tiling       %s", tg_tiling_name(surface->tiling));
+    if (surface->tiling != TG_TILING_LINEAR)
+        printf(", tiles of %" PRIu64 " bytes x %" PRIu32 " rows", tile.width_B, tile.rows);
+    if (tile.slices > 1)
+        printf(" x %" PRIu32 " slices", tile.slices);
+    if (surface->swizzle != TG_SWIZZLE_NONE)
+        printf(", swizzle %s", tg_swizzle_name(surface->swizzle));
+    printf("\nrow pitch    %" PRIu64 " bytes\n", surface->row_pitch_B);
+    printf("array pitch  %" PRIu64 " rows\n", surface->array_pitch_rows);
+    printf("size         %" PRIu64 " bytes\n", surface->size_B);
+    printf("alignment    base %" PRIu32 " bytes, images %" PRIu32 "x%" PRIu32 "x%" PRIu32
+           " elements\n",
+           surface->base_align_B, surface->align_width_el, surface->align_height_el,
+           surface->align_depth_el);
+
+    printf("\nlevel  %s        offset       pixels%s\n",
+           surface->dim == TG_DIM_3D ? "slice" : "layer",
+           surface->tiling == TG_TILING_LINEAR ? "" : "  start within that tile");
+    print_images(surface, print_image_row);
+}
+
+static void print_image_json(const struct image *image)
+{
+    printf("%s\n    { \"level\": %" PRIu32 ", \"slice\": %" PRIu32 ", \"width\": %" PRIu32
+           ", \"height\": %" PRIu32 ", \"offset\": %" PRIu64 ", \"in_tile\": [%" PRIu32 ", %" PRIu32
+           ", %" PRIu32 "] }",
+           image->level || image->slice ? "," : "", image->level, image->slice, image->width_px,
+           image->height_px, image->origin.offset_B, image->origin.x_B, image->origin.y_el,
+           image->origin.z);
+}
+
+/* The texts are the library's names, which need no escapes. */
+static void json_text(const char *key, const char *text)
+{
+    printf("  \"%s\": \"%s\",\n", key, text);
+}
+
+static void json_number(const char *key, uint64_t number)
+{
+    printf("  \"%s\": %" PRIu64 ",\n", key, number);
+}
+
+static void json_triple(const char *key, uint64_t x, uint64_t y, uint64_t z)
+{
+    printf("  \"%s\": [%" PRIu64 ", %" PRIu64 ", %" PRIu64 "],\n", key, x, y, z);
+}
+
+static void print_json(const struct tg_surface *surface)
+{
+    puts("{");
+    json_text("format", tg_format_info(surface->format)->name);
+    json_text("tiling", tg_tiling_name(surface->tiling));
+    json_text("swizzle", tg_swizzle_name(surface->swizzle));
+    json_text("gen", tg_gen_name(surface->gen));
+    json_text("dim", tg_dim_name(surface->dim));
+    json_text("usage", tg_usage_name(surface->usage));
+    json_number("width", surface->level[0].width_px);
+    json_number("height", surface->level[0].height_px);
+    json_number("slices", surface->level[0].slices);
+    json_number("levels", surface->levels);
+    json_number("element_size", surface->element_B);
+    json_number("row_pitch", surface->row_pitch_B);
+    json_number("array_pitch_rows", surface->array_pitch_rows);
+    json_number("size", surface->size_B);
+    json_number("base_align", surface->base_align_B);
+    json_triple("image_align", surface->align_width_el, surface->align_height_el,
+                surface->align_depth_el);
+    struct tg_extent tile = tile_of(surface);
+    json_triple("tile", tile.width_B, tile.rows, tile.slices);
+    fputs("  \"images\": [", stdout);
+    print_images(surface, print_image_json);
+    puts("\n  ]\n}");
+}
+
+bool run_layout(const struct request *request)
+{
+    struct tg_surface surface;
+    if (!lay_out(&surface, &request->desc, request))
+        return false;
+    if (request->given[OPTION_JSON])
+        print_json(&surface);
+    else
+        print_table(&surface);
+    return true;
+}

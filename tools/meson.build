@@ -1,0 +1,34 @@
+png = dependency('libpng', version: '>= 1.6', required: get_option('tool'))
+if not png.found()
+    subdir_done()
+endif
+libm = cc.find_library('m', required: false)
+
+# Linked in, so that an installed command runs from any prefix.
+linked_tegula = tegula
+if get_option('default_library') == 'both'
+    linked_tegula = declare_dependency(
+        link_with: libtegula.get_static_lib(),
+        include_directories: public_include,
+    )
+endif
+
+tool_files = static_library(
+    'tool-files',
+    'buffer.c', 'input.c', 'output.c', 'picture.c', 'picture_read.c', 'picture_write.c',
+    'report.c', 'samples.c', 'sink.c',
+    dependencies: [linked_tegula, png],
+)
+tool = executable(
+    'tegula',
+    'convert.c', 'formats.c', 'layout.c', 'main.c', 'names.c', 'options.c', 'stream.c',
+    c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+    link_with: tool_files,
+    dependencies: [linked_tegula, threads, png, libm],
+    install: true,
+)
+demo = executable(
+    'tegula-demo', 'demo.c', 'scene.c',
+    link_with: tool_files,
+    dependencies: [linked_tegula, png, libm],
+)

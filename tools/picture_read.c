@@ -1,0 +1,119 @@
+#include "picture.h"
+
+#include <errno.h>
+#include <png.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "report.h"
+#include "samples.h"
+
+struct reader {
+    const char *path;
+    FILE *file;
+    png_structp png;
+    png_infop info;
+};
+
+static void on_error(png_structp png, const char *message)
+{
+    const struct reader *reader = png_get_error_ptr(png);
+    if (ferror(reader->file))
+        message = strerror(errno);
+    else if (feof(reader->file))
+        message = "the file ends too early";
+    report("cannot read %s as a PNG: %s", reader->path, message);
+    png_longjmp(png, 1);
+}
+
+/* Warnings are about metadata, which is not used. */
+static void on_warning(png_structp png, const char *message)
+{
+    (void)png;
+    (void)message;
+}
+
+static void arrange_bytes(png_structp png, struct byte_order order)
+{
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    if (order.is_bgr)
+        png_set_bgr(png);
+    if (!order.has_alpha)
+        png_set_strip_alpha(png);
+    if (order.has_alpha || order.has_filler)
+        png_set_filler(png, order.has_alpha ? 0xff : 0, PNG_FILLER_AFTER); /* as tg_format_pack */
+}
+
+/* Gives elements if there is an order, and samples if not. */
+static bool decode(const struct reader *reader, const struct byte_order *order, struct buffer *rows)
+{
+    png_structp png = reader->png;
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_init_io(png, reader->file);
+    /* The limit is checked below, where the message can name it. */
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but the pixels' */
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);    /* or tRNS could be lost */
+    png_read_info(png, reader->info);
+    uint32_t width_px = png_get_image_width(png, reader->info);
+    uint32_t height_px = png_get_image_height(png, reader->info);
+    if (!picture_size_allowed(reader->path, width_px, height_px))
+        return false;
+
+    png_set_expand(png); /* palettes, depths under 8, and tRNS */
+    if (order)
+        arrange_bytes(png, *order);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, reader->info);
+    uint64_t row_B = png_get_rowbytes(png, reader->info);
+    if (!buffer_alloc(rows, row_B * height_px))
+        return false;
+    for (int pass = 0; pass < passes; pass++)
+        for (uint32_t y = 0; y < height_px; y++)
+            png_read_row(png, rows->data + y * row_B, NULL);
+    png_read_end(png, NULL);
+    return true;
+}
+
+/* Replaces the samples with elements. */
+static bool convert(const struct reader *reader, struct picture_shape shape, struct buffer *pixels)
+{
+    uint64_t count = (uint64_t)shape.width_px * shape.height_px;
+    struct buffer elements;
+    if (!buffer_alloc(&elements, count * tg_format_info(shape.format)->element_B))
+        return false;
+    struct conversion conversion = { shape.format,
+                                     { png_get_channels(reader->png, reader->info),
+                                       png_get_bit_depth(reader->png, reader->info) } };
+    samples_to_elements(&conversion, pixels->data, elements.data, count);
+    report_clamping(&conversion, tg_format_info(shape.format)->name);
+    buffer_free(pixels);
+    *pixels = elements;
+    return true;
+}
+
+bool picture_read(const char *path, struct picture_shape *shape, struct buffer *pixels)
+{
+    struct reader reader = { path, fopen(path, "rbe") };
+    if (!reader.file)
+        return fail("cannot read %s: %s", path, strerror(errno));
+    reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
+    reader.info = png_create_info_struct(reader.png);
+
+    struct byte_order order;
+    bool is_direct = byte_order_of(shape->format, &order);
+    *pixels = (struct buffer){ 0 };
+    bool ok = reader.info ? decode(&reader, is_direct ? &order : NULL, pixels)
+                          : fail("cannot start libpng");
+    shape->width_px = png_get_image_width(reader.png, reader.info);
+    shape->height_px = png_get_image_height(reader.png, reader.info);
+    ok = ok && (is_direct || convert(&reader, *shape, pixels));
+
+    if (!ok)
+        buffer_free(pixels);
+    png_destroy_read_struct(&reader.png, &reader.info, NULL);
+    fclose(reader.file);
+    return ok;
+}

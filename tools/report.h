@@ -1,0 +1,18 @@
+/* Messages for the user, on standard error. */
+#pragma once
+
+#include <tegula/status.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says why the command failed, and is false: whoever sees that result says nothing more. */
+#define fail(...) (report(__VA_ARGS__), false)
+
+/* Fails with the library's own sentence. */
+bool succeeded(enum tg_status status);
+
+/* Adds to a string, as far as there is room. */
+void append(char *text, size_t size_B, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
