@@ -45,9 +45,10 @@ static bool start(struct picture_writer *writer)
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_write_fn(png, writer->output, on_write, on_flush);
-    /* One filter and the lowest level: several times the default's speed. */
+    /* Speed before size: trying filters and searching for matches take most of the time. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_compression_level(png, Z_BEST_SPEED);
+    png_set_compression_strategy(png, Z_RLE);
     png_set_compression_buffer_size(png, 1 << 18);
 
     struct samples samples = writer->conversion.samples;

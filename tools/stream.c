@@ -6,7 +6,7 @@
 #include "report.h"
 
 enum {
-    STRIP_B = 1 << 20
+    STRIP_B = 2 << 20
 };
 
 static uint64_t packed_row_B(const struct tg_surface *surface, const struct tg_box *box)
