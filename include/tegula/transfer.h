@@ -72,13 +72,13 @@ struct tg_options {
     /* The transfer starts once these are signalled, and takes the status of one that failed. */
     struct tg_fence *const *after;
     uint32_t after_count;
+    /* A route changes the speed, never the bytes. One that cannot run gives TG_ERROR_ROUTE. */
+    enum tg_route route;
     /*
      * If set, the call checks its arguments and returns at once, with a fence for you to release.
      * The images' and the linear memory must live until it is signalled; nothing else need.
      */
     struct tg_fence **fence;
-    /* A route changes the speed, never the bytes. One that cannot run gives TG_ERROR_ROUTE. */
-    enum tg_route route;
     /* If set, receives the route that ran or, with a fence, the one that will be tried first. */
     enum tg_route *route_taken;
 };

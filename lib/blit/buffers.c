@@ -14,7 +14,8 @@ static enum tg_status allocate(struct tg_engine *engine, uint64_t size_B, bool f
                                struct tg_buffer *buffer)
 {
     if (for_device)
-        return engine->ops->alloc(engine->device, size_B, buffer);
+        return engine && engine->ops ? engine->ops->alloc(engine->device, size_B, buffer)
+                                     : TG_ERROR_MEMORY_KIND;
     const uint64_t huge_page_B = 2 << 20;
     uint64_t align_B = size_B < huge_page_B ? TG_LINE_B : huge_page_B;
     size_B = tg_round_up(size_B, align_B);

@@ -9,9 +9,9 @@
 #include "blit/runner.h"
 #include "tiling/walker.h"
 
-/* Up to this size, waking a thread takes longer than the copy. */
+/* Waking a thread takes about as long as copying this much. */
 enum {
-    TG_SMALL_JOB_B = 512 << 10
+    TG_SMALL_JOB_B = 1 << 20
 };
 
 struct tg_engine {

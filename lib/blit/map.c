@@ -59,8 +59,6 @@ static enum tg_status view_in_buffer(struct tg_map_state *state, struct tg_linea
 {
     struct tg_job *job = &state->write_back;
     bool for_device = !tg_memory_is_host(job->to.memory);
-    if (for_device && !(state->engine && state->engine->ops))
-        return TG_ERROR_MEMORY_KIND;
     struct tg_grid packed = tg_grid_packed(job->extent);
     uint64_t size_B = packed.group_B * job->extent.slices;
     enum tg_status status = tg_buffer_take(state->engine, size_B, for_device, &state->buffer);

@@ -284,7 +284,7 @@ START_TEST(asynchronous_transfers_follow_their_dependencies)
     struct tg_fence *steps[6];
     struct tg_options then[COUNT(steps) - 1];
     for (size_t i = 0; i < COUNT(then); i++)
-        then[i] = (struct tg_options){ &steps[i], 1, &steps[i + 1] };
+        then[i] = (struct tg_options){ &steps[i], 1, .fence = &steps[i + 1] };
     ASSERT_OK(tg_fence_create(&steps[0]));
     struct tg_mapping mapping;
     const struct tg_point corner = { 4, 4 };
@@ -328,9 +328,9 @@ START_TEST(a_failed_dependency_fails_its_dependants)
         struct tg_fence *gate, *first, *second;
         ASSERT_OK(tg_fence_create(&gate));
         ASSERT_OK(tg_fill_with(bench.engine, &image.image, NULL, &color,
-                               &(struct tg_options){ &gate, 1, &first }));
+                               &(struct tg_options){ &gate, 1, .fence = &first }));
         ASSERT_OK(tg_fill_with(bench.engine, &image.image, NULL, &color,
-                               &(struct tg_options){ &first, 1, &second }));
+                               &(struct tg_options){ &first, 1, .fence = &second }));
         if (!abandoned)
             tg_fence_signal(gate, failure);
         tg_fence_release(gate);

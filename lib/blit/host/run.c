@@ -67,7 +67,7 @@ void tg_engine_run_on_host(struct tg_engine *engine, const struct tg_job *job)
     const struct tg_walker *walker = tg_engine_walker(engine);
     uint64_t size_B = tg_extent_B(job->extent);
     bool stream = size_B > TG_SMALL_JOB_B && should_stream(size_B);
-    uint64_t threads = engine ? tg_min(engine->pool.threads, tg_div_up(size_B, TG_SMALL_JOB_B)) : 1;
+    uint64_t threads = engine ? tg_min(engine->pool.threads, size_B / TG_SMALL_JOB_B) : 1;
     if (threads <= 1) {
         tg_host_run(walker, job, stream);
         return;
