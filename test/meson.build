@@ -18,6 +18,7 @@ test_support = declare_dependency(
     dependencies: check,
 )
 
+subdir('sim')
 subdir('tiling')
 subdir('surface')
 subdir('blit')
