@@ -13,6 +13,15 @@ void bench_require(bool condition, const char *message);
         bench_require(status_ == TG_OK, tg_status_string(status_)); \
     } while (0)
 
+struct bench_options {
+    struct tg_host_desc host;
+    int rounds;
+    const char *only, *isl;
+};
+
+struct bench_options bench_parse_options(int argc, char **argv);
+bool bench_wants(const struct bench_options *options, const char *section);
+
 /* Page-aligned random bytes, for the caller to free. */
 uint8_t *bench_alloc(size_t size_B);
 
@@ -27,6 +36,9 @@ struct bench_entry {
  * first, so that it meets the caches as it leaves them and not as another did.
  */
 void bench_race(struct bench_entry *entries, size_t count, int rounds);
+
+/* The fewest seconds among entries that have raced. */
+double bench_fastest(const struct bench_entry *entries, size_t count);
 
 /* A box of one 2D surface to copy, in bytes, as the peers take it. */
 struct bench_copy {
@@ -48,5 +60,6 @@ enum {
 };
 extern const struct bench_peer bench_peers[BENCH_PEERS];
 
-/* Mesa cannot be installed as a library: this takes one that exports its isl_memcpy functions. */
+/* Mesa cannot be installed as a library: this takes one that exports its isl_memcpy functions, or
+ * NULL. */
 void bench_load_isl(const char *path);

@@ -1,5 +1,4 @@
 /* The CPU route beside its peers. The last line is the headline: the geomean over large images. */
-#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 #include "scene.h"
 
 static struct tg_engine *threaded, *single;
-static int rounds = 9;
+static int rounds;
 
 static const enum tg_tiling tilings[] = { TG_TILING_X, TG_TILING_Y, TG_TILING_4 };
 static const char *const directions[] = { "detile", "tile" };
@@ -45,14 +44,6 @@ static void field_init(struct field *field, const struct scene_desc *desc)
             scene_verify(scene, &field->entries[i]);
 }
 
-static double best_peer_seconds(const struct bench_entry *entries)
-{
-    double best = INFINITY;
-    for (int i = FIRST_PEER; i < ENTRIES; i++)
-        best = fmin(best, entries[i].seconds);
-    return best;
-}
-
 static void print_header(const char *title)
 {
     printf("\n%-26s%8s%8s%8s", title, "threads", "one", "memcpy");
@@ -75,7 +66,7 @@ static void print_row(const struct scene *scene, const struct bench_entry *entri
         else
             printf("%8s", "-");
     }
-    double peer = best_peer_seconds(entries);
+    double peer = bench_fastest(entries + FIRST_PEER, BENCH_PEERS);
     printf("%12.2f%10.2f%12.2f\n", peer / entries[THREADED].seconds, peer / entries[SINGLE].seconds,
            entries[MEMCPY].seconds / entries[SINGLE].seconds);
     fflush(stdout);
@@ -94,7 +85,7 @@ static void large_images(void)
                                                      sizes[size][1] });
             bench_race(field.entries, ENTRIES, rounds);
             print_row(&field.scene, field.entries, field.scene.size_B);
-            double peer = best_peer_seconds(field.entries);
+            double peer = bench_fastest(field.entries + FIRST_PEER, BENCH_PEERS);
             logs[size] += log(peer / field.entries[THREADED].seconds) / cases;
             single_log += log(peer / field.entries[SINGLE].seconds) / cases;
             scene_finish(&field.scene);
@@ -236,35 +227,17 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        { "isl", required_argument, NULL, 'l' },     { "isa", required_argument, NULL, 'a' },
-        { "threads", required_argument, NULL, 't' }, { "rounds", required_argument, NULL, 'r' },
-        { "only", required_argument, NULL, 'o' },    { 0 },
-    };
-    struct tg_host_desc host = { 0 };
-    const char *only = NULL;
-    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
-        bench_require(option != '?', "usage: host [--isl LIBRARY.so] [--isa NAME] [--threads N] "
-                                     "[--rounds N] [--only small,awkward,consumed,large]");
-        if (option == 'l')
-            bench_load_isl(optarg);
-        else if (option == 't')
-            host.threads = (uint32_t)strtoul(optarg, NULL, 10);
-        else if (option == 'r')
-            rounds = (int)strtoul(optarg, NULL, 10) | 1;
-        else if (option == 'o')
-            only = optarg;
-        else
-            for (host.isa = 1; tg_isa_name(host.isa) && strcmp(tg_isa_name(host.isa), optarg) != 0;)
-                host.isa++;
-    }
+    struct bench_options options = bench_parse_options(argc, argv);
+    struct tg_host_desc host = options.host;
+    rounds = options.rounds;
+    bench_load_isl(options.isl);
     BENCH_OK(tg_host_engine_create(&host, &threaded));
     host.threads = 1;
     BENCH_OK(tg_host_engine_create(&host, &single));
 
     printf("RGBA8 unless said; %s; medians of %d rounds\n", tg_isa_name(host.isa), rounds);
     for (size_t i = 0; i < COUNT(sections); i++)
-        if (!only || strstr(only, sections[i].name))
+        if (bench_wants(&options, sections[i].name))
             sections[i].run();
     tg_engine_destroy(threaded);
     tg_engine_destroy(single);

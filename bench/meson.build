@@ -8,7 +8,7 @@ gmmlib_dir = gmmlib.get_variable('includedir') / 'GmmLib/Utility/CpuSwizzleBlt'
 
 bench_support = declare_dependency(
     link_with: static_library(
-        'bench-support', 'peers.c', 'race.c', 'scene.c',
+        'bench-support', 'options.c', 'peers.c', 'race.c', 'scene.c',
         c_args: ['-idirafter', gmmlib_dir],
         include_directories: public_include,
         link_with: static_library(
@@ -20,4 +20,6 @@ bench_support = declare_dependency(
     dependencies: [tegula, libyuv, dependency('dl'), cc.find_library('m')],
 )
 
-executable('host', 'host.c', dependencies: bench_support)
+foreach name : ['frames', 'host']
+    executable(name, name + '.c', dependencies: bench_support)
+endforeach

@@ -52,6 +52,8 @@ static isl_memcpy *isl_tile, *isl_detile;
 
 void bench_load_isl(const char *path)
 {
+    if (!path)
+        return;
     void *library = dlopen(path, RTLD_NOW);
     bench_require(library, library ? "" : dlerror());
     *(void **)&isl_tile = dlsym(library, "isl_memcpy_linear_to_tiled");

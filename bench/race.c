@@ -71,3 +71,11 @@ void bench_race(struct bench_entry *entries, size_t count, int rounds)
     }
     free(seconds);
 }
+
+double bench_fastest(const struct bench_entry *entries, size_t count)
+{
+    double best = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        best = fmin(best, entries[i].seconds);
+    return best;
+}

@@ -96,6 +96,7 @@ static const struct {
     { TG_ERROR_ISA, "this processor lacks the instruction set that was asked for" },
     { TG_ERROR_TIMEOUT, "the fence was not signalled in time" },
     { TG_ERROR_ABANDONED, "a fence that the transfer waited for was released unsignalled" },
+    { TG_ERROR_NO_CONVERSION, "compressed and YUV formats cannot be converted" },
 };
 
 static int carried_code(enum tg_status status, enum tg_status range)

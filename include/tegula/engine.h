@@ -14,6 +14,16 @@ struct tg_side {
     struct tg_grid grid; /* offsets count from memory.offset_B */
 };
 
+/*
+ * What the CPU does to the side in the caller's rows. An engine meets it only on the CPU route,
+ * and there just passes it on to tg_engine_run_on_host. The job's extent is that of the other side.
+ */
+struct tg_conversion {
+    bool active, reads; /* whether the rows are the destination */
+    enum tg_format from, to;
+    uint32_t row_element_B;
+};
+
 /* A box of bytes that lies within both memories, whose two sides do not overlap. */
 struct tg_job {
     struct tg_side to, from;
@@ -21,6 +31,7 @@ struct tg_job {
     uint32_t element_B;
     bool is_fill; /* there is no from: every element becomes this one */
     uint8_t element[16];
+    struct tg_conversion conversion;
 };
 
 /* Host memory that an engine's device can reach. */

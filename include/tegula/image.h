@@ -61,6 +61,14 @@ struct tg_linear {
     uint64_t size_B;                     /* may end at the box's last pixel */
     uint64_t row_pitch_B, slice_pitch_B; /* default: packed */
     enum tg_memory_kind kind;            /* one of the three host kinds */
+    bool flip;                           /* each slice's rows run from the bottom up */
+    /*
+     * If it is not the image's, pixels are converted on the way: any format that has channels to
+     * any other. A channel keeps its value (an sRGB one its linear value, an integer its number),
+     * rounded to the nearest code and clamped. Missing colours become 0, and a missing alpha
+     * opaque.
+     */
+    enum tg_format format;
 };
 
 TG_END_DECLS

@@ -79,6 +79,7 @@ enum tg_status {
     TG_ERROR_ISA,
     TG_ERROR_TIMEOUT,
     TG_ERROR_ABANDONED,
+    TG_ERROR_NO_CONVERSION,
 
     /* These two start ranges that carry another interface's code: see the functions below. */
     TG_ERROR_SYSTEM = 0x10000,

@@ -86,12 +86,6 @@ static inline enum tg_status tg_check_region(const struct tg_image *image,
     return TG_OK;
 }
 
-/* Linear memory that has been checked against a box. */
-struct tg_rows {
-    uint64_t row_pitch_B, slice_pitch_B;
-    uint64_t used_B;
-};
-
 /* The length of count things of size_B that start pitch_B apart. False if it overflows. */
 static inline bool tg_reach_B(uint64_t count, uint64_t pitch_B, uint64_t size_B, uint64_t *reach_B)
 {
@@ -100,27 +94,28 @@ static inline bool tg_reach_B(uint64_t count, uint64_t pitch_B, uint64_t size_B,
 }
 
 static inline enum tg_status tg_check_linear(const struct tg_linear *linear,
-                                             struct tg_extent extent, struct tg_rows *rows)
+                                             struct tg_extent extent, struct tg_side *side)
 {
-    if (!linear || !linear->data)
+    if (!linear->data)
         return TG_ERROR_NULL;
     if ((unsigned)linear->kind > TG_MEMORY_PINNED)
         return TG_ERROR_MEMORY_KIND;
-    uint64_t pitch_B = linear->row_pitch_B ? linear->row_pitch_B : extent.width_B, slice_B;
+    uint64_t pitch_B = linear->row_pitch_B ? linear->row_pitch_B : extent.width_B;
+    uint64_t slice_pitch_B = 0, used_B;
     if (pitch_B < extent.width_B)
         return TG_ERROR_PITCH_TOO_SMALL;
-    if (pitch_B > PTRDIFF_MAX / 8 || !tg_reach_B(extent.rows, pitch_B, extent.width_B, &slice_B))
+    if (pitch_B > PTRDIFF_MAX / 8 || !tg_reach_B(extent.rows, pitch_B, extent.width_B, &used_B))
         return TG_ERROR_OVERFLOW;
-
-    *rows = (struct tg_rows){ pitch_B, 0, slice_B };
     if (extent.slices > 1) {
-        rows->slice_pitch_B = linear->slice_pitch_B ? linear->slice_pitch_B : pitch_B * extent.rows;
-        if (rows->slice_pitch_B < slice_B)
+        slice_pitch_B = linear->slice_pitch_B ? linear->slice_pitch_B : pitch_B * extent.rows;
+        if (slice_pitch_B < used_B)
             return TG_ERROR_SLICE_PITCH_TOO_SMALL;
-        if (!tg_reach_B(extent.slices, rows->slice_pitch_B, slice_B, &rows->used_B))
+        if (!tg_reach_B(extent.slices, slice_pitch_B, used_B, &used_B))
             return TG_ERROR_OVERFLOW;
     }
-    return rows->used_B <= linear->size_B ? TG_OK : TG_ERROR_LINEAR_MEMORY_TOO_SMALL;
+    *side = (struct tg_side){ { linear->kind, linear->data, 0, used_B },
+                              { .band_pitch_B = pitch_B, .group_B = slice_pitch_B } };
+    return used_B <= linear->size_B ? TG_OK : TG_ERROR_LINEAR_MEMORY_TOO_SMALL;
 }
 
 static inline struct tg_side tg_region_side(const struct tg_image *image,

@@ -107,20 +107,34 @@ static enum tg_status check_options(const struct tg_engine *engine,
     return options->fence && !engine ? TG_ERROR_NO_ENGINE : TG_OK;
 }
 
+/* The CPU converts, so a device sees only plain rows in a staging buffer. */
+static enum tg_status plan_conversion(struct tg_engine *engine, const struct tg_job *job,
+                                      enum tg_route route, struct tg_plan *plan)
+{
+    struct tg_job plain = *job;
+    struct tg_side *rows = job->conversion.reads ? &plain.to : &plain.from;
+    *rows = (struct tg_side){ tg_host_memory(rows->memory.handle, tg_extent_B(job->extent)),
+                              tg_grid_packed(job->extent) };
+    plain.conversion = (struct tg_conversion){ 0 };
+    enum tg_status status = engine->ops->plan(engine->device, &plain, route, plan);
+    for (uint32_t i = 0; i < plan->count; i++)
+        plan->ways[i].staged |= plan->ways[i].route != TG_ROUTE_CPU;
+    return status;
+}
+
 static enum tg_status make_plan(struct tg_engine *engine, const struct tg_job *job,
                                 enum tg_route route, struct tg_plan *plan)
 {
-    if (tg_job_is_on_host(job)) {
-        if (route == TG_ROUTE_AUTO || route == TG_ROUTE_CPU)
-            *plan = (struct tg_plan){ { { TG_ROUTE_CPU } }, 1 };
-    } else {
-        enum tg_status status = engine && engine->ops
-                                    ? engine->ops->plan(engine->device, job, route, plan)
-                                    : TG_ERROR_MEMORY_KIND;
-        if (status != TG_OK)
-            return status;
-    }
-    return plan->count ? TG_OK : TG_ERROR_ROUTE;
+    enum tg_status status = TG_OK;
+    if (tg_job_is_on_host(job))
+        *plan = (struct tg_plan){ { { TG_ROUTE_CPU } }, route <= TG_ROUTE_CPU };
+    else if (!engine || !engine->ops)
+        status = TG_ERROR_MEMORY_KIND;
+    else if (job->conversion.active)
+        status = plan_conversion(engine, job, route, plan);
+    else
+        status = engine->ops->plan(engine->device, job, route, plan);
+    return status == TG_OK && !plan->count ? TG_ERROR_ROUTE : status;
 }
 
 enum tg_status tg_engine_dispatch(struct tg_engine *engine, const struct tg_job *job,

@@ -35,8 +35,10 @@ struct tg_job tg_job_part(const struct tg_job *job, uint64_t x_B, uint32_t y, ui
                           struct tg_extent extent)
 {
     struct tg_job part = *job;
-    move_corner(&part.to.grid, x_B, y, z);
-    move_corner(&part.from.grid, x_B, y, z);
+    const struct tg_conversion *conversion = &job->conversion;
+    uint64_t row_x_B = conversion->active ? x_B / job->element_B * conversion->row_element_B : x_B;
+    move_corner(&part.to.grid, conversion->reads ? row_x_B : x_B, y, z);
+    move_corner(&part.from.grid, conversion->reads ? x_B : row_x_B, y, z);
     part.extent = extent;
     return part;
 }

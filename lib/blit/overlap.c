@@ -14,14 +14,14 @@ static bool share_addresses(struct tg_memory a, struct tg_memory b)
            (a.kind == b.kind && a.handle == b.handle);
 }
 
-bool tg_spans_meet(const struct tg_job *job)
+bool tg_spans_meet(const struct tg_side *a, struct tg_extent a_extent, const struct tg_side *b,
+                   struct tg_extent b_extent)
 {
-    const struct tg_side *a = &job->to, *b = &job->from;
     uint64_t a_B = start_of(a->memory), b_B = start_of(b->memory);
     if (!share_addresses(a->memory, b->memory) ||
         !tg_ranges_meet(a_B, a->memory.size_B, b_B, b->memory.size_B))
         return false;
-    struct tg_span x = tg_grid_span(&a->grid, job->extent), y = tg_grid_span(&b->grid, job->extent);
+    struct tg_span x = tg_grid_span(&a->grid, a_extent), y = tg_grid_span(&b->grid, b_extent);
     return tg_ranges_meet(a_B + x.start_B, x.end_B - x.start_B, b_B + y.start_B,
                           y.end_B - y.start_B);
 }

@@ -12,4 +12,5 @@ static inline bool tg_ranges_meet(uint64_t a, uint64_t a_length, uint64_t b, uin
 bool tg_same_image(const struct tg_image *a, const struct tg_image *b);
 
 /* For all other pairs: whether the boxes interleave, which is refused even if no byte is shared. */
-bool tg_spans_meet(const struct tg_job *job);
+bool tg_spans_meet(const struct tg_side *a, struct tg_extent a_extent, const struct tg_side *b,
+                   struct tg_extent b_extent);

@@ -10,6 +10,7 @@ struct staged_job {
     enum tg_route route;
     bool uploads;
     struct tg_cut cut;
+    struct tg_host_work work;
     atomic_uint_fast64_t next_part;
     atomic_int status;
 };
@@ -70,11 +71,6 @@ static bool succeeded(struct staged_job *staged, enum tg_status status)
     return status == TG_OK;
 }
 
-static void copy_on_host(const struct staged_job *staged, const struct tg_job *part)
-{
-    tg_host_run(staged->engine->walker, part, tg_extent_B(staged->job->extent) > TG_RING_BUFFER_B);
-}
-
 static void start(struct staged_job *staged, uint64_t index, struct tg_buffer *buffer,
                   struct flight *flight)
 {
@@ -86,13 +82,14 @@ static void start(struct staged_job *staged, uint64_t index, struct tg_buffer *b
     struct tg_job on_device = tg_cut_part(staged->job, &staged->cut, index);
     struct tg_grid packed = tg_grid_packed(on_device.extent);
     flight->on_host = on_device;
+    on_device.conversion = (struct tg_conversion){ 0 };
     *(staged->uploads ? &flight->on_host.to : &flight->on_host.from) =
         (struct tg_side){ tg_host_memory(buffer->data, TG_RING_BUFFER_B), packed };
     *(staged->uploads ? &on_device.from : &on_device.to) =
         (struct tg_side){ buffer->memory, packed };
 
     if (staged->uploads)
-        copy_on_host(staged, &flight->on_host);
+        tg_host_run(&staged->work, &flight->on_host);
     flight->started =
         succeeded(staged, ops->submit(device, &on_device, staged->route, &flight->ticket));
 }
@@ -104,7 +101,7 @@ static void land(struct staged_job *staged, struct flight *flight)
     flight->started = false;
     struct tg_engine *engine = staged->engine;
     if (succeeded(staged, engine->ops->wait(engine->device, flight->ticket)) && !staged->uploads)
-        copy_on_host(staged, &flight->on_host);
+        tg_host_run(&staged->work, &flight->on_host);
 }
 
 static void run_lane(void *data, uint64_t unused)
@@ -138,6 +135,9 @@ enum tg_status tg_ring_run(struct tg_engine *engine, const struct tg_job *job, e
         .uploads = tg_memory_is_host(job->from.memory),
         .cut = tg_job_cut(job, part_B),
     };
+    struct tg_converter converter;
+    staged.work = tg_host_prepare(engine, job, &converter);
+    staged.work.stream = tg_extent_B(job->extent) > TG_RING_BUFFER_B;
     uint64_t lanes = tg_min(tg_min(TG_RING_LANES, engine->pool.threads), staged.cut.count);
     tg_pool_run(&engine->pool, (uint32_t)lanes, lanes, run_lane, &staged);
     return (enum tg_status)staged.status;

@@ -2,6 +2,7 @@
 #include "blit/check.h"
 #include "blit/engine.h"
 #include "blit/overlap.h"
+#include "surface/convert.h"
 #include "tiling/walker.h"
 
 enum direction {
@@ -9,28 +10,55 @@ enum direction {
     WRITE
 };
 
+/* Flipped rows count as a conversion, since no device takes their negative pitch. */
+static enum tg_status find_conversion(const struct tg_surface *surface,
+                                      const struct tg_linear *linear, enum direction way,
+                                      struct tg_conversion *conversion)
+{
+    enum tg_format own = surface->format, theirs = linear->format ? linear->format : own;
+    *conversion = (struct tg_conversion){ theirs != own || linear->flip, way == READ,
+                                          way == READ ? own : theirs, way == READ ? theirs : own,
+                                          surface->element_B };
+    if (theirs == own)
+        return TG_OK;
+    if (!tg_format_info(theirs))
+        return TG_ERROR_FORMAT;
+    conversion->row_element_B = tg_format_info(theirs)->element_B;
+    return tg_format_converts(own) && tg_format_converts(theirs) ? TG_OK : TG_ERROR_NO_CONVERSION;
+}
+
 __attribute__((noinline)) static enum tg_status
 move(struct tg_engine *engine, const struct tg_image *image, const struct tg_box *box,
      const struct tg_linear *linear, const struct tg_options *options, enum direction way)
 {
     struct tg_region region;
-    struct tg_rows rows;
-    enum tg_status status = tg_check_region(image, box, &region);
-    if (status != TG_OK || (status = tg_check_linear(linear, region.extent, &rows)) != TG_OK)
+    struct tg_conversion conversion;
+    enum tg_status status = linear ? tg_check_region(image, box, &region) : TG_ERROR_NULL;
+    if (status != TG_OK ||
+        (status = find_conversion(image->surface, linear, way, &conversion)) != TG_OK)
         return status;
 
-    struct tg_side tiled = tg_region_side(image, &region);
-    struct tg_side host = {
-        .memory = { linear->kind, linear->data, 0, rows.used_B },
-        .grid = { .band_pitch_B = rows.row_pitch_B, .group_B = rows.slice_pitch_B },
-    };
+    uint32_t element_B = image->surface->element_B;
+    struct tg_extent extent = region.extent;
+    if (conversion.active)
+        extent.width_B = extent.width_B / element_B * conversion.row_element_B;
+    struct tg_side own = tg_region_side(image, &region), rows;
+    if ((status = tg_check_linear(linear, extent, &rows)) != TG_OK)
+        return status;
+    if (tg_spans_meet(&own, region.extent, &rows, extent))
+        return TG_ERROR_OVERLAP;
+    if (linear->flip) {
+        rows.memory.offset_B = (extent.rows - 1) * rows.grid.band_pitch_B;
+        rows.grid.band_pitch_B = -rows.grid.band_pitch_B;
+    }
     struct tg_job job = {
-        .to = way == READ ? host : tiled,
-        .from = way == READ ? tiled : host,
+        .to = way == READ ? rows : own,
+        .from = way == READ ? own : rows,
         .extent = region.extent,
-        .element_B = image->surface->element_B,
+        .element_B = element_B,
+        .conversion = conversion,
     };
-    return tg_spans_meet(&job) ? TG_ERROR_OVERLAP : tg_engine_dispatch(engine, &job, options);
+    return tg_engine_dispatch(engine, &job, options);
 }
 
 /*
@@ -43,7 +71,8 @@ TG_INLINE bool move_small(struct tg_engine *engine, const struct tg_image *image
                           enum direction way)
 {
     if (!image || !box || !linear || !image->surface ||
-        (box->level | box->z | box->slices / 2 | image->memory.kind | linear->kind))
+        (box->level | box->z | box->slices / 2 | image->memory.kind | linear->kind | linear->flip |
+         linear->format))
         return false;
     const struct tg_surface *surface = image->surface;
     const struct tg_level *level = &surface->level[0];
@@ -161,7 +190,7 @@ enum tg_status tg_copy_with(struct tg_engine *engine, const struct tg_image *fro
         .extent = source.extent,
         .element_B = from->surface->element_B,
     };
-    if (tg_spans_meet(&job) &&
+    if (tg_spans_meet(&job.to, job.extent, &job.from, job.extent) &&
         (!tg_same_image(from, to) || (taken.level == at.level && regions_meet(&source, &target))))
         return TG_ERROR_OVERLAP;
     return tg_engine_dispatch(engine, &job, options);

@@ -101,7 +101,8 @@ static inline uint32_t tg_half_decode(uint32_t code)
     return sign | ((magnitude << 13) + (112 << 23));
 }
 
-/* The sRGB curve, for 8-bit codes. It has no table: a bulk conversion should build its own. */
+/* The sRGB curve, and the same for 8-bit codes. It is slow: bulk conversion builds tables. */
+double tg_srgb_to_linear(double encoded);
 uint32_t tg_srgb_encode(float linear);
 float tg_srgb_decode(uint32_t code);
 

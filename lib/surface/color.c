@@ -2,7 +2,7 @@
 #include "surface/channel.h"
 
 /* IEC 61966-2-1. The power 2.4 is a square times the square's fifth root, which spares libm. */
-static double srgb_to_linear(double encoded)
+double tg_srgb_to_linear(double encoded)
 {
     if (encoded <= 0.04045)
         return encoded / 12.92;
@@ -19,14 +19,14 @@ static double srgb_to_linear(double encoded)
 
 float tg_srgb_decode(uint32_t code)
 {
-    return (float)srgb_to_linear(code / 255.0);
+    return (float)tg_srgb_to_linear(code / 255.0);
 }
 
 uint32_t tg_srgb_encode(float linear)
 {
     uint32_t code = 0;
     for (uint32_t bit = 0x80; bit; bit >>= 1)
-        if (linear >= srgb_to_linear(((code | bit) - 0.5) / 255))
+        if (linear >= tg_srgb_to_linear(((code | bit) - 0.5) / 255))
             code |= bit;
     return code;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
-    'color.c', 'format.c', 'format_table.c', 'layout.c', 'names.c', 'rules.c', 'state.c',
+    'color.c', 'convert.c', 'convert_simd.c',
+    'format.c', 'format_table.c', 'layout.c', 'names.c', 'rules.c', 'state.c',
     'surface.c',
 )
 core_headers += 'state.h'

@@ -18,12 +18,15 @@ static void walk_once(const struct tg_rect_copy *copy)
     };
     /* Short rows would be mostly ends, which take cached stores in any case. */
     bool stream = copy->stream && copy->width_B >= (detiles ? 2 : 1) * TG_LINE_B;
+    struct tg_fusion fusion = { copy->recode,
+                                !stream || (!detiles && (uintptr_t)walk.plane.base % TG_LINE_B) };
     if (tg_pattern_is_linear(walk.plane.pattern))
         copy->walker->copy_rows(&walk, stream);
     else if (tg_pattern_is_stencil(walk.plane.pattern))
         (detiles ? tg_stencil_detile : tg_stencil_tile)(&walk);
-    else if (stream)
-        (detiles ? copy->walker->stream_detile : copy->walker->stream_tile)(&walk);
+    else if (stream || copy->recode)
+        (detiles ? copy->walker->stream_detile
+                 : copy->walker->stream_tile)(&walk, copy->recode ? &fusion : NULL);
     else
         (detiles ? copy->walker->detile : copy->walker->tile)(&walk);
 }
@@ -80,9 +83,25 @@ static void copy_tiled(const struct tg_rect_copy *copy)
     retile(&part);
 }
 
+/* Whether the streaming loops can recode it in their registers. */
+static bool fuses(const struct tg_rect_copy *copy)
+{
+    const struct tg_recode *recode = copy->recode;
+    bool detiles = tg_pattern_is_linear(copy->to.pattern);
+    const struct tg_plane *linear = detiles ? &copy->to : &copy->from;
+    uintptr_t starts = (uintptr_t)tg_linear_corner(linear) | (uintptr_t)linear->band_pitch_B;
+    return recode->from_B == 4 && recode->to_B == 4 && recode->kind != TG_RECODE_OTHER &&
+           tg_pattern_has_pieces(detiles ? copy->from.pattern : copy->to.pattern) &&
+           copy->width_B >= 2 * TG_LINE_B && starts % 4 == 0;
+}
+
 void tg_rect_copy(const struct tg_rect_copy *copy)
 {
-    if (tg_pattern_is_linear(copy->to.pattern) || tg_pattern_is_linear(copy->from.pattern))
+    if (copy->recode && !fuses(copy))
+        tg_rect_recode(copy);
+    else if (copy->from_is_combined)
+        tg_rect_fetch(copy);
+    else if (tg_pattern_is_linear(copy->to.pattern) || tg_pattern_is_linear(copy->from.pattern))
         walk_once(copy);
     else
         copy_tiled(copy);

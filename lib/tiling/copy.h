@@ -7,6 +7,8 @@ struct tg_rect_copy {
     const struct tg_walker *walker;
     struct tg_plane to, from;
     uint64_t width_B, rows;
+    const struct tg_recode *recode; /* or NULL; with one, width_B is the source's */
+    bool from_is_combined;
     bool stream;    /* store past the caches; the caller ends with walker->drain() */
     bool continues; /* the next copy starts at this one's right edge */
 };
@@ -37,8 +39,9 @@ static inline struct tg_rect_copy tg_rect_part(const struct tg_rect_copy *copy, 
 
 void tg_rect_copy(const struct tg_rect_copy *copy);
 
-/* As tg_rect_copy, from write-combined memory. */
+/* Two cases of tg_rect_copy. */
 void tg_rect_fetch(const struct tg_rect_copy *copy);
+void tg_rect_recode(const struct tg_rect_copy *copy);
 
 /* As tg_rect_copy, with copies of one element in place of a source. */
 void tg_rect_fill(const struct tg_rect_copy *copy, const uint8_t *element, uint32_t element_B);

@@ -99,8 +99,10 @@ static void fetch_linear(const struct tg_rect_copy *copy)
     }
 }
 
-void tg_rect_fetch(const struct tg_rect_copy *copy)
+void tg_rect_fetch(const struct tg_rect_copy *given)
 {
+    struct tg_rect_copy from_cache = *given, *copy = &from_cache;
+    from_cache.from_is_combined = false;
     if (tg_pattern_is_linear(copy->from.pattern))
         fetch_linear(copy);
     else if ((uintptr_t)copy->from.base % TG_LINE_B == 0)

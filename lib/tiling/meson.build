@@ -1,4 +1,6 @@
-core_sources += files('copy.c', 'fetch.c', 'isa.c', 'isa/portable.c', 'pattern.c', 'stencil.c')
+core_sources += files(
+    'copy.c', 'fetch.c', 'isa.c', 'isa/portable.c', 'pattern.c', 'recode.c', 'stencil.c',
+)
 
 if host_machine.cpu_family() == 'aarch64'
     core_sources += files('isa/neon.c')
@@ -7,7 +9,7 @@ elif host_machine.cpu_family() == 'x86_64'
     foreach name, isa : {
         'sse2': ['sse.c', []],
         'sse41': ['sse.c', ['-msse4.1']],
-        'avx2': ['avx2.c', ['-mavx2', '-mbmi2']],
+        'avx2': ['avx2.c', ['-mavx2', '-mbmi2', '-mf16c']],
         'avx512': ['avx512.c', ['-mavx512bw', '-mavx512vl', '-mbmi2']],
     }
         core_objects += static_library(

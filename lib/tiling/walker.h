@@ -4,6 +4,7 @@
 #include <tegula/tiling.h>
 
 #include "tiling/pattern.h"
+#include "tiling/recode.h"
 
 enum {
     TG_LINE_B = 64,   /* a cache line */
@@ -29,13 +30,23 @@ struct tg_walk {
     bool continues; /* the next walk starts at this one's right edge, so prefetch there */
 };
 
+/* A recode of 4-byte elements, aligned to their size, for the streaming loops to make in passing.
+ */
+struct tg_fusion {
+    const struct tg_recode *recode;
+    bool cached; /* take the same path with ordinary stores */
+};
+
 struct tg_walker {
     void (*tile)(const struct tg_walk *walk);
     void (*detile)(const struct tg_walk *walk);
     /* These store past the caches, need a width of a line or more, and are ended by drain(). */
-    void (*stream_tile)(const struct tg_walk *walk);
-    void (*stream_detile)(const struct tg_walk *walk);
+    void (*stream_tile)(const struct tg_walk *walk, const struct tg_fusion *fusion);
+    void (*stream_detile)(const struct tg_walk *walk, const struct tg_fusion *fusion);
     void (*copy_rows)(const struct tg_walk *walk, bool stream); /* from a linear plane */
+    void (*recode_row)(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
+                       uint64_t count);
+    uint32_t recode_kinds; /* a bit for each that recode_row has SIMD for */
     /* Copies line i of write-combined memory, which is aligned, for each bit i of lines. */
     void (*fetch)(uint8_t *to, const uint8_t *from, uint64_t lines);
     void (*drain)(void);
@@ -74,6 +85,10 @@ static inline bool tg_pattern_has_pieces(struct tg_pattern pattern)
 {
     return pattern.x & 2;
 }
+
+/* For the edges of a fused walk. */
+void tg_walk_recode(const struct tg_walker *walker, const struct tg_walk *walk,
+                    const struct tg_recode *recode, bool to_tiled);
 
 void tg_stencil_tile(const struct tg_walk *walk);
 void tg_stencil_detile(const struct tg_walk *walk);

@@ -7,8 +7,9 @@ engine_suite = declare_dependency(
     dependencies: [test_support, threads],
 )
 
-foreach name : ['host', 'refusals', 'vectors']
-    program = executable(name, name + '.c', dependencies: [engine_suite, tegula])
+libm = cc.find_library('m')
+foreach name : ['convert', 'host', 'refusals', 'vectors']
+    program = executable(name, name + '.c', dependencies: [engine_suite, tegula, libm])
     test(name, program, suite: 'core', timeout: 900)
 endforeach
 

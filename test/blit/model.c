@@ -173,6 +173,59 @@ void test_model_expect(const struct test_image *image, const struct tg_box *box,
     free(want.data);
 }
 
+/* The library's conversion of single rows, which a suite of its own checks, is the reference. */
+static void convert_rows(const struct tg_linear *to, const struct tg_linear *from,
+                         struct tg_box box, bool flip)
+{
+    struct tg_surface row;
+    ASSERT_OK(tg_surface_init(&row, &(struct tg_surface_desc){ .format = from->format,
+                                                               .gen = TG_GEN_NONE,
+                                                               .width_px = box.width_px }));
+    for (uint32_t z = 0; z < (box.slices ? box.slices : 1); z++) {
+        for (uint32_t y = 0; y < box.height_px; y++) {
+            uint8_t *in = (uint8_t *)from->data + z * from->slice_pitch_B + y * from->row_pitch_B;
+            uint8_t *out = (uint8_t *)to->data + z * to->slice_pitch_B +
+                           (flip ? box.height_px - 1 - y : y) * to->row_pitch_B;
+            struct tg_linear linear = { .data = out,
+                                        .size_B = to->row_pitch_B,
+                                        .format = to->format };
+            if (tg_read(NULL, &(struct tg_image){ &row, tg_host_memory(in, row.size_B) }, NULL,
+                        &linear) != TG_OK)
+                ck_abort_msg("a row was not converted");
+        }
+    }
+}
+
+void test_converting_transfer(struct test_image *image, struct tg_box box, enum tg_format format,
+                              bool writes, uint64_t *seed)
+{
+    struct tg_surface as_rows = image->surface;
+    as_rows.element_B = tg_format_info(format)->element_B;
+    struct tg_linear plain = test_random_linear(seed, &image->surface, &box);
+    struct tg_linear rows = test_random_linear(seed, &as_rows, &box);
+    plain.format = image->surface.format;
+    rows.format = format;
+    rows.flip = test_between(seed, 0, 1);
+    rows.kind = test_between(seed, 0, 3) ? TG_MEMORY_HOST : TG_MEMORY_WRITE_COMBINED;
+    const struct tg_options options = { .route = image->rig->route_is_partial ? TG_ROUTE_AUTO
+                                                                              : image->rig->route };
+    if (writes) {
+        convert_rows(&plain, &rows, box, rows.flip);
+        test_model_write(image, &box, &plain);
+        ASSERT_OK(tg_write_with(image->engine, &image->image, &box, &rows, &options));
+    } else {
+        struct tg_linear want = rows;
+        want.data = test_duplicate(rows.data, rows.size_B);
+        test_model_read(image, &box, &plain);
+        convert_rows(&want, &plain, box, rows.flip);
+        ASSERT_OK(tg_read_with(image->engine, &image->image, &box, &rows, &options));
+        test_same_bytes(rows.data, want.data, rows.size_B, tg_format_info(format)->name);
+        free(want.data);
+    }
+    test_guarded_free(plain.data, plain.size_B);
+    test_guarded_free(rows.data, rows.size_B);
+}
+
 /* Each word holds its own position, so that an offset cut to 32 bits shows. */
 void test_huge_round_trip(struct tg_engine *engine, const struct tg_surface *surface,
                           struct tg_memory memory)

@@ -111,6 +111,13 @@ START_TEST(bad_linear_memory)
                                          .slice_pitch_B = cases[i].slice_pitch_B },
                     cases[i].why);
     refuse_rows(NULL, NULL, TG_ERROR_NULL);
+    linear.format = TG_FORMAT_BC1_UNORM;
+    refuse_rows(NULL, &linear, TG_ERROR_NO_CONVERSION);
+    linear.format = TG_FORMAT_COUNT;
+    refuse_rows(NULL, &linear, TG_ERROR_FORMAT);
+    linear.format = TG_FORMAT_R32G32B32A32_FLOAT;
+    linear.size_B = 40 * 20 * 2 * 16 - 1;
+    refuse_rows(NULL, &linear, TG_ERROR_LINEAR_MEMORY_TOO_SMALL);
     refuse_rows(&(struct tg_box){ 0, 0, 4, 4 },
                 &(struct tg_linear){ .data = tiled + 100, .size_B = 64 }, TG_ERROR_OVERLAP);
 }

@@ -64,6 +64,10 @@ void test_model_write(struct test_image *image, const struct tg_box *box,
 void test_model_expect(const struct test_image *image, const struct tg_box *box,
                        const struct tg_linear *got);
 
+/* Reads or writes a box as rows of another format, perhaps flipped. A read is checked at once. */
+void test_converting_transfer(struct test_image *image, struct tg_box box, enum tg_format format,
+                              bool writes, uint64_t *seed);
+
 /* Round-trips a Y-tiled surface of over 4 GiB, through a small linear window. */
 void test_huge_round_trip(struct tg_engine *engine, const struct tg_surface *surface,
                           struct tg_memory memory);

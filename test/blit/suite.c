@@ -227,6 +227,28 @@ START_TEST(large_transfers_match_the_model)
 }
 END_TEST
 
+START_TEST(transfers_convert_and_flip)
+{
+    static const enum tg_format formats[] = { TG_FORMAT_R8G8B8A8_UNORM, TG_FORMAT_B8G8R8X8_UNORM,
+                                              TG_FORMAT_B5G6R5_UNORM, TG_FORMAT_R32G32B32_FLOAT };
+    struct bench bench = open_bench(_i);
+    for (unsigned round = 0; round < 18; round++) {
+        struct test_image image;
+        struct tg_box box = { 1, 1, 20001, 8 }; /* cut into columns when it is staged */
+        if (round < 16) {
+            random_image(&bench, &image, TG_FORMAT_R8G8B8A8_UNORM, 100);
+            box = test_random_box(&bench.seed, &image.surface);
+        } else {
+            plain_image(&bench, &image, TG_TILING_X, 20010, 9);
+        }
+        test_converting_transfer(&image, box, formats[(round / 2 + 2) % COUNT(formats)], round % 2,
+                                 &bench.seed);
+        test_image_finish(&image);
+    }
+    close_bench(&bench);
+}
+END_TEST
+
 START_TEST(copies_within_an_image_must_not_overlap)
 {
     struct bench bench = open_bench(_i);
@@ -394,6 +416,7 @@ void test_add_engine_suite(Suite *suite, const struct test_rig *rig)
     TCase *tcase = test_case(suite, rig->name);
     tcase_add_loop_test(tcase, ragged_transfers_match_the_model, i, i + 1);
     tcase_add_loop_test(tcase, large_transfers_match_the_model, i, i + 1);
+    tcase_add_loop_test(tcase, transfers_convert_and_flip, i, i + 1);
     tcase_add_loop_test(tcase, copies_within_an_image_must_not_overlap, i, i + 1);
     tcase_add_loop_test(tcase, maps_are_independent_and_move_only_what_they_must, i, i + 1);
     tcase_add_loop_test(tcase, asynchronous_transfers_follow_their_dependencies, i, i + 1);

@@ -129,7 +129,8 @@ START_TEST(copies_match_the_reference)
         trial.copy.walker = tg_walker_for(_i);
         for (int variant = 0; variant < 4; variant++) {
             trial.copy.stream = variant & 1;
-            (variant & 2 ? tg_rect_fetch : tg_rect_copy)(&trial.copy);
+            trial.copy.from_is_combined = variant & 2;
+            tg_rect_copy(&trial.copy);
             expect_and_reset(&trial, _i);
         }
         end_trial(&trial);
@@ -204,7 +205,8 @@ START_TEST(write_combined_lines_are_fetched_once)
             walker.fetch = counting_fetch;
             trial.copy.walker = &walker;
             copy_reference(&trial);
-            tg_rect_fetch(&trial.copy);
+            trial.copy.from_is_combined = true;
+            tg_rect_copy(&trial.copy);
             expect_and_reset(&trial, TG_ISA_BEST);
             test_same_bytes(combined.fetches, needed, lines, "fetches of each line");
             free(needed);

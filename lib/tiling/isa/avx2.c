@@ -60,6 +60,33 @@ TG_INLINE void transpose(uint8_t *const to[4], uint8_t *const from[4])
     line_store(to[3], (struct line){ LANES(a.high, b.high, 0x31), LANES(c.high, d.high, 0x31) });
 }
 
-#include "tiling/loops/loops.h"
+#define HAS_SHUFFLE
+typedef uint16_t vector __attribute__((vector_size(32)));
 
-const struct tg_walker TG_WALKER = TG_LOOPS;
+TG_INLINE vector vector_pick(vector v, vector indices)
+{
+    return (vector)_mm256_shuffle_epi8((__m256i)v, (__m256i)indices);
+}
+
+TG_INLINE vector vector_scale(vector v, vector scale)
+{
+    return (vector)_mm256_mulhrs_epi16((__m256i)v, (__m256i)scale);
+}
+
+/* NaN comes through the minimum, and like all that is negative it is packed to zero. */
+TG_INLINE __m256i levels_of_halves(const uint8_t *from)
+{
+    __m256 values = _mm256_min_ps(_mm256_set1_ps(1), _mm256_cvtph_ps(piece_load(from)));
+    return _mm256_cvttps_epi32(values * 255 + 0.5F);
+}
+
+#define HAS_HALVES
+TG_INLINE vector vector_from_halves(const uint8_t *from)
+{
+    __m256i ab = _mm256_packs_epi32(levels_of_halves(from), levels_of_halves(from + 16));
+    __m256i cd = _mm256_packs_epi32(levels_of_halves(from + 32), levels_of_halves(from + 48));
+    return (vector)_mm256_permutevar8x32_epi32(_mm256_packus_epi16(ab, cd),
+                                               _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+#include "tiling/loops/loops.h"

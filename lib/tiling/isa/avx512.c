@@ -68,6 +68,33 @@ TG_INLINE void transpose(uint8_t *const to[4], uint8_t *const from[4])
     _mm512_storeu_si512(to[3], _mm512_shuffle_i32x4(ab_high, cd_high, 0xdd));
 }
 
-#include "tiling/loops/loops.h"
+#define HAS_SHUFFLE
+typedef uint16_t vector __attribute__((vector_size(64)));
 
-const struct tg_walker TG_WALKER = TG_LOOPS;
+TG_INLINE vector vector_pick(vector v, vector indices)
+{
+    return (vector)_mm512_shuffle_epi8((__m512i)v, (__m512i)indices);
+}
+
+TG_INLINE vector vector_scale(vector v, vector scale)
+{
+    return (vector)_mm512_mulhrs_epi16((__m512i)v, (__m512i)scale);
+}
+
+/* NaN comes through the minimum, and like all that is negative it is packed to zero. */
+TG_INLINE __m512i levels_of_halves(const uint8_t *from)
+{
+    __m512 values = _mm512_cvtph_ps(_mm256_loadu_si256((const __m256i *)from));
+    return _mm512_cvttps_epi32(_mm512_min_ps(_mm512_set1_ps(1), values) * 255 + 0.5F);
+}
+
+#define HAS_HALVES
+TG_INLINE vector vector_from_halves(const uint8_t *from)
+{
+    __m512i ab = _mm512_packs_epi32(levels_of_halves(from), levels_of_halves(from + 32));
+    __m512i cd = _mm512_packs_epi32(levels_of_halves(from + 64), levels_of_halves(from + 96));
+    __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return (vector)_mm512_permutexvar_epi32(order, _mm512_packus_epi16(ab, cd));
+}
+
+#include "tiling/loops/loops.h"

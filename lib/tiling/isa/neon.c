@@ -57,6 +57,33 @@ static void drain(void)
 {
 }
 
-#include "tiling/loops/loops.h"
+#define HAS_SHUFFLE
+typedef uint16_t vector __attribute__((vector_size(16)));
 
-const struct tg_walker tg_walker_neon = TG_LOOPS;
+TG_INLINE vector vector_pick(vector v, vector indices)
+{
+    return (vector)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)indices);
+}
+
+TG_INLINE vector vector_scale(vector v, vector scale)
+{
+    return (vector)vqrdmulhq_s16((int16x8_t)v, (int16x8_t)scale);
+}
+
+/* The conversion saturates, and makes NaN zero. */
+TG_INLINE uint16x4_t levels_of_halves(const uint8_t *from)
+{
+    float32x4_t values = vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(from)));
+    return vqmovn_u32(vcvtnq_u32_f32(vmulq_n_f32(values, 255)));
+}
+
+#define HAS_HALVES
+TG_INLINE vector vector_from_halves(const uint8_t *from)
+{
+    uint16x8_t ab = vcombine_u16(levels_of_halves(from), levels_of_halves(from + 8));
+    uint16x8_t cd = vcombine_u16(levels_of_halves(from + 16), levels_of_halves(from + 24));
+    return (vector)vcombine_u8(vqmovn_u16(ab), vqmovn_u16(cd));
+}
+
+#define TG_WALKER tg_walker_neon
+#include "tiling/loops/loops.h"

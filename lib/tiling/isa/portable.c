@@ -49,6 +49,5 @@ static void drain(void)
 {
 }
 
+#define TG_WALKER tg_walker_portable
 #include "tiling/loops/loops.h"
-
-const struct tg_walker tg_walker_portable = TG_LOOPS;

@@ -46,6 +46,19 @@ TG_INLINE __m128i piece_shift(__m128i piece, __m128i next, unsigned by_B)
     return _mm_shuffle_epi8(piece, shift_down(by_B)) | _mm_shuffle_epi8(next, shift_up(by_B));
 }
 
+#define HAS_SHUFFLE
+typedef uint16_t vector __attribute__((vector_size(16)));
+
+TG_INLINE vector vector_pick(vector v, vector indices)
+{
+    return (vector)_mm_shuffle_epi8((__m128i)v, (__m128i)indices);
+}
+
+TG_INLINE vector vector_scale(vector v, vector scale)
+{
+    return (vector)_mm_mulhrs_epi16((__m128i)v, (__m128i)scale);
+}
+
 #else
 
 TG_INLINE struct line line_fetch(const uint8_t *from)
@@ -71,5 +84,3 @@ TG_INLINE struct line line_shift(struct line line, struct line next, unsigned by
 }
 
 #include "tiling/loops/loops.h"
-
-const struct tg_walker TG_WALKER = TG_LOOPS;

@@ -244,13 +244,3 @@ static void detile(const struct tg_walk *walk)
 {
     move_any(walk, false);
 }
-
-/* For the streaming loops. The rectangle may be empty. */
-TG_INLINE void move_edge(const struct tg_walk *walk, struct rect rect, bool to_tiled)
-{
-    if (rect.left_B >= rect.right_B || rect.top >= rect.bottom)
-        return;
-    struct tg_walk part = walk_part(walk, rect);
-    part.continues = false;
-    (to_tiled ? tile : detile)(&part);
-}

@@ -1,6 +1,7 @@
 /*
  * The copy loops, written once. An instruction set defines these and then includes this file:
  *
+ *   TG_WALKER                     the name of its walker
  *   struct line                   64 bytes in registers
  *   line_load(from)               from any address
  *   line_fetch(from)              from aligned write-combined memory
@@ -10,7 +11,7 @@
  *   line_shift(line, next, by_B)  the 64 bytes that start 1 to 15 bytes into line
  *   drain()                       orders streamed stores before later ones
  *
- * It may also replace the two moves in moves.h.
+ * It may also replace the two moves in moves.h, and supply what recode.h asks for.
  */
 #pragma once
 
@@ -19,8 +20,14 @@
 #include "tiling/loops/stream_detile.h"
 #include "tiling/loops/stream_tile.h"
 
-#define TG_LOOPS                                                                               \
-    {                                                                                          \
-        .tile = tile, .detile = detile, .stream_tile = stream_tile,                            \
-        .stream_detile = stream_detile, .copy_rows = copy_rows, .fetch = fetch, .drain = drain \
-    }
+const struct tg_walker TG_WALKER = {
+    .tile = tile,
+    .detile = detile,
+    .stream_tile = stream_tile,
+    .stream_detile = stream_detile,
+    .copy_rows = copy_rows,
+    .recode_row = recode_row,
+    .recode_kinds = RECODE_KINDS,
+    .fetch = fetch,
+    .drain = drain,
+};

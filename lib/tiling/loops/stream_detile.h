@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "tiling/loops/cached.h"
+#include "tiling/loops/stream.h"
 
 enum {
     DETILE_STRIP_ROWS = 32,
@@ -45,12 +45,13 @@ TG_INLINE struct line gather_line(const struct gather *run, uint64_t index)
 }
 
 /* The run starts shift_B bytes into its first piece. */
-TG_INLINE void gather_run(struct gather run, unsigned shift_B, struct lookahead *ahead)
+TG_INLINE void gather_run(struct gather run, unsigned shift_B, struct lookahead *ahead,
+                          const struct outlet *out)
 {
     if (!shift_B) {
         for (uint64_t i = 0; i < run.lines; i++) {
             look_ahead(ahead);
-            line_stream(run.to + i * TG_LINE_B, gather_line(&run, i));
+            put_line(run.to + i * TG_LINE_B, gather_line(&run, i), out, DETILE_CHUNK_B);
         }
         return;
     }
@@ -58,13 +59,14 @@ TG_INLINE void gather_run(struct gather run, unsigned shift_B, struct lookahead 
     for (uint64_t i = 0; i < run.lines; i++) {
         look_ahead(ahead);
         struct line next = gather_line(&run, i + 1);
-        line_stream(run.to + i * TG_LINE_B, line_shift(line, next, shift_B));
+        put_line(run.to + i * TG_LINE_B, line_shift(line, next, shift_B), out, DETILE_CHUNK_B);
         line = next;
     }
 }
 
 /* Gathers those whole lines of each row that start in the chunk. */
-TG_INLINE void detile_chunk(const struct tg_walk *walk, struct rect chunk, struct lookahead ahead)
+TG_INLINE void detile_chunk(const struct tg_walk *walk, struct rect chunk, struct lookahead ahead,
+                            const struct outlet *out)
 {
     const struct tg_plane *plane = &walk->plane;
     uint64_t x_B = plane->x_B + chunk.left_B, first_B = x_B & -TG_PIECE_B;
@@ -91,7 +93,7 @@ TG_INLINE void detile_chunk(const struct tg_walk *walk, struct rect chunk, struc
         uint64_t row = swizzled_row(plane, plane->y + y), start_B = x_B - first_B + skip_B;
         struct gather run = { to + skip_B, (reach_B - skip_B) / TG_LINE_B, band + (row & ~flip),
                               columns[(row & flip) != 0] + start_B / TG_PIECE_B };
-        gather_run(run, start_B % TG_PIECE_B, &ahead);
+        gather_run(run, start_B % TG_PIECE_B, &ahead, out);
     }
 }
 
@@ -107,19 +109,20 @@ TG_INLINE void prefetch_row_ends(const struct tg_walk *walk, uint64_t top, uint6
     }
 }
 
-TG_INLINE void detile_row_ends(const struct tg_walk *walk, uint64_t top, uint64_t bottom)
+TG_INLINE void detile_row_ends(const struct tg_walk *walk, uint64_t top, uint64_t bottom,
+                               const struct tg_recode *recode)
 {
     /* Rows whose lines are in step have the same ends. */
     uint64_t step = walk->pitch_B % TG_LINE_B ? 1 : bottom - top;
     for (uint64_t y = top; y < bottom; y += step) {
         uintptr_t row = (uintptr_t)(walk->linear + (int64_t)y * walk->pitch_B);
         uint64_t tail_B = walk->width_B - (row + walk->width_B) % TG_LINE_B;
-        move_edge(walk, (struct rect){ 0, -row % TG_LINE_B, y, y + step }, false);
-        move_edge(walk, (struct rect){ tail_B, walk->width_B, y, y + step }, false);
+        move_edge(walk, (struct rect){ 0, -row % TG_LINE_B, y, y + step }, recode, false);
+        move_edge(walk, (struct rect){ tail_B, walk->width_B, y, y + step }, recode, false);
     }
 }
 
-static void stream_detile(const struct tg_walk *given)
+TG_INLINE void detile_strips(const struct tg_walk *given, const struct outlet out)
 {
     const struct tg_walk walk = *given; /* a copy that stores cannot alias */
     const struct tg_plane *plane = &walk.plane;
@@ -142,8 +145,13 @@ static void stream_detile(const struct tg_walk *given)
                 .chunk = tg_plane_address(plane, next_x_B & -chunk_B, next_y & -strip_rows),
                 .mask = wraps && chunk.bottom == walk.rows ? 0 : chunk_lines,
             };
-            detile_chunk(&walk, chunk, ahead);
+            detile_chunk(&walk, chunk, ahead, &out);
         }
-        detile_row_ends(given, chunk.top, chunk.bottom);
+        detile_row_ends(given, chunk.top, chunk.bottom, out.recode);
     }
+}
+
+static void stream_detile(const struct tg_walk *walk, const struct tg_fusion *fusion)
+{
+    WITH_OUTLET(detile_strips, walk, fusion);
 }

@@ -1,0 +1,38 @@
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+
+struct bench_options bench_parse_options(int argc, char **argv)
+{
+    static const struct option known[] = {
+        { "isl", required_argument, NULL, 'l' },     { "isa", required_argument, NULL, 'a' },
+        { "threads", required_argument, NULL, 't' }, { "rounds", required_argument, NULL, 'r' },
+        { "only", required_argument, NULL, 'o' },    { 0 },
+    };
+    struct bench_options options = { .rounds = 9 };
+    enum tg_isa *isa = &options.host.isa;
+    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+        bench_require(option != '?', "options: [--isl LIBRARY.so] [--isa NAME] [--threads N] "
+                                     "[--rounds N] [--only SECTION,...]");
+        if (option == 'l')
+            options.isl = optarg;
+        else if (option == 't')
+            options.host.threads = (uint32_t)strtoul(optarg, NULL, 10);
+        else if (option == 'r')
+            options.rounds = (int)(strtoul(optarg, NULL, 10) % 1000) | 1;
+        else if (option == 'o')
+            options.only = optarg;
+        else
+            for (*isa = TG_ISA_PORTABLE;
+                 tg_isa_name(*isa) && strcmp(tg_isa_name(*isa), optarg) != 0;)
+                ++*isa;
+    }
+    return options;
+}
+
+bool bench_wants(const struct bench_options *options, const char *section)
+{
+    return !options->only || strstr(options->only, section);
+}

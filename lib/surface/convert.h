@@ -1,0 +1,36 @@
+/* Conversion from any format that has channels to any other. */
+#pragma once
+
+#include <tegula/format.h>
+
+#include "tiling/recode.h"
+
+enum {
+    TG_LOOKUP_BITS = 10
+};
+
+/* How one channel of the result is made. */
+struct tg_channel_source {
+    struct tg_channel from, to; /* from has no bits if the result is a constant */
+    bool from_srgb, to_srgb, has_lookup;
+    uint32_t lookup[1 << TG_LOOKUP_BITS]; /* the result for each code, or the constant */
+};
+
+struct tg_converter {
+    struct tg_recode recode;
+    uint32_t channel_count;
+    struct tg_channel_source channels[4];
+    double srgb_steps[256]; /* the least value of each code */
+};
+
+static inline bool tg_format_converts(enum tg_format format)
+{
+    return tg_format_info(format) && tg_format_info(format)->channel_count;
+}
+
+/* For a walker with these recode_kinds. Tables are built only if the pixels would repay them. */
+void tg_converter_init(struct tg_converter *converter, enum tg_format from, enum tg_format to,
+                       uint64_t pixels, uint32_t simd_kinds);
+
+/* Describes the conversion to the SIMD loops, if it is one of theirs. */
+void tg_converter_find_simd(struct tg_converter *converter);

@@ -1,0 +1,172 @@
+/*
+ * Recoding in registers. An instruction set that can shuffle bytes defines HAS_SHUFFLE, and:
+ *
+ *   vector                   16-bit words, as a vector of the compiler's
+ *   vector_pick(v, indices)  shuffles the bytes within each piece
+ *   vector_scale(v, scale)   (v * scale + 2^14) >> 15
+ *
+ * One that converts half floats also defines HAS_HALVES, and vector_from_halves(from), which reads
+ * two vectors of them and gives bytes, clamped and rounded.
+ */
+#pragma once
+
+#include "tiling/loops/moves.h"
+#include "tiling/recode.h"
+
+#ifdef HAS_SHUFFLE
+
+/* A recode's constants, in every piece of a vector. */
+struct recoder {
+    vector pick[2], ones, mask[2], lift[2], scale[2];
+};
+
+enum {
+    LINE_VECTORS = TG_LINE_B / sizeof(vector)
+};
+
+union vectors {
+    struct line line;
+    vector part[LINE_VECTORS];
+};
+
+TG_INLINE vector repeated(const void *piece)
+{
+    return (union vectors){ line_gather(piece, piece, piece, piece) }.part[0];
+}
+
+TG_INLINE struct recoder recoder_of(const struct tg_recode *recode, enum tg_recode_kind kind)
+{
+    if (kind == TG_RECODE_OTHER)
+        return (struct recoder){ 0 };
+    return (struct recoder){
+        { repeated(recode->pick[0]), repeated(recode->pick[1]) },
+        repeated(recode->ones),
+        { repeated(recode->mask[0]), repeated(recode->mask[1]) },
+        { repeated(recode->lift[0]), repeated(recode->lift[1]) },
+        { repeated(recode->scale[0]), repeated(recode->scale[1]) },
+    };
+}
+
+TG_INLINE vector scaled_fields(vector pixels, const struct recoder *by, int odd)
+{
+    vector fields = vector_pick(pixels, by->pick[odd]) & by->mask[odd];
+    return vector_scale(fields * by->lift[odd] >> 6, by->scale[odd]);
+}
+
+/* TG_RECODE_OTHER changes nothing. */
+TG_INLINE struct line recoded(struct line line, const struct recoder *by, enum tg_recode_kind kind)
+{
+    if (kind == TG_RECODE_OTHER)
+        return line;
+    union vectors all = { line };
+#pragma GCC unroll 4
+    for (int i = 0; i < LINE_VECTORS; i++) {
+        vector pixels = all.part[i];
+        all.part[i] = by->ones | (kind == TG_RECODE_FIELDS ? scaled_fields(pixels, by, 0) |
+                                                                 scaled_fields(pixels, by, 1) << 8
+                                                           : vector_pick(pixels, by->pick[0]));
+    }
+    return all.line;
+}
+
+/* Sixteen elements, four in each piece. */
+TG_INLINE struct line load_elements(const uint8_t *from, uint64_t from_B, enum tg_recode_kind kind)
+{
+#ifdef HAS_HALVES
+    if (kind == TG_RECODE_HALVES) {
+        union vectors all;
+#pragma GCC unroll 4
+        for (int i = 0; i < LINE_VECTORS; i++)
+            all.part[i] = vector_from_halves(from + 2 * i * sizeof(vector));
+        return all.line;
+    }
+#endif
+    (void)kind;
+    if (from_B == 4)
+        return line_load(from);
+    return line_gather(from, from + 4 * from_B, from + 8 * from_B, from + 12 * from_B);
+}
+
+TG_INLINE void store_elements(uint8_t *to, uint64_t to_B, struct line line)
+{
+    if (to_B == 4) {
+        line_store(to, line);
+        return;
+    }
+    uint8_t pieces[4][TG_PIECE_B];
+    line_store(pieces[0], line);
+    for (int i = 0; i < 4; i++)
+        memcpy(to + 4 * i * to_B, pieces[i], TG_PIECE_B);
+}
+
+TG_INLINE void recode_row_as(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
+                             uint64_t count, enum tg_recode_kind kind)
+{
+    const struct recoder by = recoder_of(recode, kind);
+    const uint64_t from_B = recode->from_B, to_B = recode->to_B;
+    /* Small elements do not fill their pieces, which would reach past the end of the row. */
+    uint64_t spare = tg_min(from_B, to_B) < 4 ? TG_PIECE_B : 0;
+    for (; count >= 16 + spare; count -= 16, from += 16 * from_B, to += 16 * to_B)
+        store_elements(to, to_B, recoded(load_elements(from, from_B, kind), &by, kind));
+
+    if (!count)
+        return;
+    /* So the end goes through memory of our own. */
+    uint8_t in[2 * TG_LINE_B] = { 0 }, out[TG_LINE_B];
+    for (uint64_t done = 0; done < count; done += 16) {
+        uint64_t some = tg_min(count - done, 16);
+        memcpy(in, from + done * from_B, some * from_B);
+        store_elements(out, to_B, recoded(load_elements(in, from_B, kind), &by, kind));
+        memcpy(to + done * to_B, out, some * to_B);
+    }
+}
+
+#else
+
+struct recoder {
+    char unused;
+};
+
+TG_INLINE struct recoder recoder_of(const struct tg_recode *recode, enum tg_recode_kind kind)
+{
+    (void)recode, (void)kind;
+    return (struct recoder){ 0 };
+}
+
+TG_INLINE struct line recoded(struct line line, const struct recoder *by, enum tg_recode_kind kind)
+{
+    (void)by, (void)kind;
+    return line;
+}
+
+#endif
+
+#if defined(HAS_HALVES)
+#define RECODE_KINDS (1 << TG_RECODE_BYTES | 1 << TG_RECODE_FIELDS | 1 << TG_RECODE_HALVES)
+#elif defined(HAS_SHUFFLE)
+#define RECODE_KINDS (1 << TG_RECODE_BYTES | 1 << TG_RECODE_FIELDS)
+#else
+#define RECODE_KINDS 0
+#endif
+
+static void recode_row(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
+                       uint64_t count)
+{
+    switch (recode->kind) {
+#ifdef HAS_SHUFFLE
+    case TG_RECODE_BYTES:
+        recode_row_as(recode, to, from, count, TG_RECODE_BYTES);
+        break;
+    case TG_RECODE_FIELDS:
+        recode_row_as(recode, to, from, count, TG_RECODE_FIELDS);
+        break;
+#endif
+#ifdef HAS_HALVES
+    case TG_RECODE_HALVES:
+        recode_row_as(recode, to, from, count, TG_RECODE_HALVES);
+        break;
+#endif
+    default:
+        recode->run(recode, to, from, count);
+    }
+}
