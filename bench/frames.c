@@ -51,8 +51,11 @@ static void run_ours(const void *data)
     const struct frame *frame = run->frame;
     for (int i = 0; i < frame->plane_count; i++) {
         const struct scene *plane = &frame->planes[i];
+        struct tg_linear to = frame->kind->converts ? frame->rgba : plane->linear;
+        if (run->plain && to.size_B == plane->linear.size_B)
+            to.format = TG_FORMAT_NONE;
         BENCH_OK(tg_read(run->engine, &plane->image, NULL,
-                         frame->kind->converts && !run->plain ? &frame->rgba : &plane->linear));
+                         run->plain && to.format ? &plane->linear : &to));
     }
 }
 

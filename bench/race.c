@@ -60,7 +60,7 @@ void bench_race(struct bench_entry *entries, size_t count, int rounds)
             /* A sample lasts about a millisecond, or one run. */
             double once = time_runs(&entries[i], 1);
             int runs = (int)fmin(1e-3 / fmax(once, 1e-7) + 1, 5000);
-            if (once < 1e-3)
+            if (once < 1e-2)
                 time_runs(&entries[i], runs);
             *sample = time_runs(&entries[i], runs);
         }

@@ -8,28 +8,48 @@ enum {
     BLOCK_ROWS = 16,
 };
 
-/* Through rows that stay in the first-level cache: in as they are, recoded, and out. */
-static void recode_block(const struct tg_rect_copy *block, uint64_t count)
+/*
+ * Prefetches one row's share of the tiled block on the right. Spread over the rows like this, the
+ * loads of one block overlap the stores of the one before.
+ */
+static void look_right(const struct tg_rect_copy *block, uint64_t row)
 {
-    alignas(TG_LINE_B) uint8_t before[BLOCK_ROWS][BLOCK_B], after[BLOCK_ROWS][BLOCK_B];
+    const struct tg_plane *from = &block->from;
+    uint64_t line_rows = 1U << __builtin_popcount(from->pattern.y % TG_LINE_B);
+    uint64_t step_B = TG_LINE_B / line_rows, share_B = block->width_B / line_rows;
+    uint64_t x_B = from->x_B + block->width_B + row % line_rows * share_B;
+    uintptr_t start = tg_plane_address(from, 0, from->y + row);
+    uint64_t mask = tg_column_mask(from->pattern, TG_LINE_B), column = tg_plane_column(from, x_B);
+    for (uint64_t at_B = 0; at_B < share_B; at_B += step_B, column = tg_next(column, mask))
+        __builtin_prefetch((const void *)(start + (column & mask)));
+}
+
+/* Tiles are copied to and from rows that stay in the first-level cache, and those are recoded. */
+static void recode_block(const struct tg_rect_copy *block, uint64_t count, bool is_last)
+{
+    alignas(TG_LINE_B) uint8_t before[BLOCK_ROWS + 1][BLOCK_B], after[BLOCK_ROWS][BLOCK_B];
     struct tg_rect_copy in = *block, out = *block;
     in.recode = out.recode = NULL;
-    out.from_is_combined = out.continues = false;
+    in.stream = out.from_is_combined = false;
     out.width_B = count * block->recode->to_B;
 
+    bool from_tiles = !tg_pattern_is_linear(block->from.pattern);
+    bool to_tiles = !tg_pattern_is_linear(block->to.pattern);
     struct tg_plane from = block->from, to = block->to;
-    if (!tg_pattern_is_linear(from.pattern) || block->from_is_combined) {
+    if (from_tiles || block->from_is_combined || block->recode->from_B < 4) {
         in.to = from = tg_linear_plane(before[0], BLOCK_B);
-        in.stream = false;
         tg_rect_copy(&in);
     }
-    bool direct = tg_pattern_is_linear(to.pattern) && !block->stream;
-    if (!direct)
+    if (to_tiles)
         out.from = to = tg_linear_plane(after[0], BLOCK_B);
-    for (int64_t y = 0; y < (int64_t)block->rows; y++)
+    for (int64_t y = 0; y < (int64_t)block->rows; y++) {
+        if (from_tiles && !is_last)
+            look_right(block, (uint64_t)y);
         block->walker->recode_row(block->recode, tg_linear_corner(&to) + y * to.band_pitch_B,
-                                  tg_linear_corner(&from) + y * from.band_pitch_B, count);
-    if (!direct)
+                                  tg_linear_corner(&from) + y * from.band_pitch_B, count,
+                                  block->stream && !to_tiles);
+    }
+    if (to_tiles)
         tg_rect_copy(&out);
 }
 
@@ -40,19 +60,20 @@ void tg_rect_recode(const struct tg_rect_copy *copy)
     uint64_t step = BLOCK_B;
     while (step * tg_max(from_B, to_B) > BLOCK_B)
         step /= 2;
+    /* Blocks follow the destination's cache lines, so that few are written in part. */
     bool detiles = tg_pattern_is_linear(copy->to.pattern);
-    const struct tg_plane *tiled = detiles ? &copy->from : &copy->to;
-    const uint64_t origin = tiled->x_B / (detiles ? from_B : to_B);
+    const uint64_t top = detiles ? copy->from.y : copy->to.y;
+    const uint64_t left =
+        (detiles ? (uintptr_t)tg_linear_corner(&copy->to) % TG_LINE_B : copy->to.x_B) / to_B;
 
     for (uint64_t y = 0, rows; y < copy->rows; y += rows) {
-        rows = tg_step_end(tiled->y, y, BLOCK_ROWS, copy->rows) - y;
+        rows = tg_step_end(top, y, BLOCK_ROWS, copy->rows) - y;
         for (uint64_t x = 0, count; x < width; x += count) {
-            count = tg_step_end(origin, x, step, width) - x;
+            count = tg_step_end(left, x, step, width) - x;
             struct tg_rect_copy block = tg_rect_part(copy, 0, y, count * from_B, rows);
             block.from.x_B += x * from_B;
             block.to.x_B += x * to_B;
-            block.continues = x + count < width;
-            recode_block(&block, count);
+            recode_block(&block, count, x + count == width);
         }
     }
 }

@@ -44,8 +44,9 @@ struct tg_walker {
     void (*stream_tile)(const struct tg_walk *walk, const struct tg_fusion *fusion);
     void (*stream_detile)(const struct tg_walk *walk, const struct tg_fusion *fusion);
     void (*copy_rows)(const struct tg_walk *walk, bool stream); /* from a linear plane */
+    /* If the source's elements are under 4 bytes, it loads up to a piece past their end. */
     void (*recode_row)(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
-                       uint64_t count);
+                       uint64_t count, bool may_stream);
     uint32_t recode_kinds; /* a bit for each that recode_row has SIMD for */
     /* Copies line i of write-combined memory, which is aligned, for each bit i of lines. */
     void (*fetch)(uint8_t *to, const uint8_t *from, uint64_t lines);

@@ -87,37 +87,41 @@ TG_INLINE struct line load_elements(const uint8_t *from, uint64_t from_B, enum t
     return line_gather(from, from + 4 * from_B, from + 8 * from_B, from + 12 * from_B);
 }
 
-TG_INLINE void store_elements(uint8_t *to, uint64_t to_B, struct line line)
+TG_INLINE void store_pieces(uint8_t *to, struct line line, size_t piece_B)
 {
-    if (to_B == 4) {
-        line_store(to, line);
-        return;
-    }
     uint8_t pieces[4][TG_PIECE_B];
     line_store(pieces[0], line);
-    for (int i = 0; i < 4; i++)
-        memcpy(to + 4 * i * to_B, pieces[i], TG_PIECE_B);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        memcpy(to + i * piece_B, pieces[i], piece_B);
+}
+
+TG_INLINE void store_elements(uint8_t *to, uint64_t to_B, struct line line, bool stream)
+{
+    if (stream)
+        line_stream(to, line);
+    else if (to_B == 4)
+        line_store(to, line);
+    else if (to_B == 3)
+        store_pieces(to, line, 12);
+    else if (to_B == 2)
+        store_pieces(to, line, 8);
+    else
+        store_pieces(to, line, 4);
 }
 
 TG_INLINE void recode_row_as(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
-                             uint64_t count, enum tg_recode_kind kind)
+                             uint64_t count, bool stream, enum tg_recode_kind kind)
 {
     const struct recoder by = recoder_of(recode, kind);
     const uint64_t from_B = recode->from_B, to_B = recode->to_B;
-    /* Small elements do not fill their pieces, which would reach past the end of the row. */
-    uint64_t spare = tg_min(from_B, to_B) < 4 ? TG_PIECE_B : 0;
-    for (; count >= 16 + spare; count -= 16, from += 16 * from_B, to += 16 * to_B)
-        store_elements(to, to_B, recoded(load_elements(from, from_B, kind), &by, kind));
-
-    if (!count)
-        return;
-    /* So the end goes through memory of our own. */
-    uint8_t in[2 * TG_LINE_B] = { 0 }, out[TG_LINE_B];
-    for (uint64_t done = 0; done < count; done += 16) {
-        uint64_t some = tg_min(count - done, 16);
-        memcpy(in, from + done * from_B, some * from_B);
-        store_elements(out, to_B, recoded(load_elements(in, from_B, kind), &by, kind));
-        memcpy(to + done * to_B, out, some * to_B);
+    for (; count >= 16; count -= 16, from += 16 * from_B, to += 16 * to_B)
+        store_elements(to, to_B, recoded(load_elements(from, from_B, kind), &by, kind), stream);
+    if (count) {
+        uint8_t in[2 * TG_LINE_B] = { 0 }, out[TG_LINE_B];
+        memcpy(in, from, count * from_B);
+        store_elements(out, to_B, recoded(load_elements(in, from_B, kind), &by, kind), false);
+        memcpy(to, out, count * to_B);
     }
 }
 
@@ -150,20 +154,22 @@ TG_INLINE struct line recoded(struct line line, const struct recoder *by, enum t
 #endif
 
 static void recode_row(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
-                       uint64_t count)
+                       uint64_t count, bool may_stream)
 {
+    bool stream = may_stream && recode->to_B == 4 && (uintptr_t)to % TG_LINE_B == 0;
+    (void)stream; /* without SIMD */
     switch (recode->kind) {
 #ifdef HAS_SHUFFLE
     case TG_RECODE_BYTES:
-        recode_row_as(recode, to, from, count, TG_RECODE_BYTES);
+        recode_row_as(recode, to, from, count, stream, TG_RECODE_BYTES);
         break;
     case TG_RECODE_FIELDS:
-        recode_row_as(recode, to, from, count, TG_RECODE_FIELDS);
+        recode_row_as(recode, to, from, count, stream, TG_RECODE_FIELDS);
         break;
 #endif
 #ifdef HAS_HALVES
     case TG_RECODE_HALVES:
-        recode_row_as(recode, to, from, count, TG_RECODE_HALVES);
+        recode_row_as(recode, to, from, count, stream, TG_RECODE_HALVES);
         break;
 #endif
     default:
