@@ -23,3 +23,6 @@ bench_support = declare_dependency(
 foreach name : ['frames', 'host']
     executable(name, name + '.c', dependencies: bench_support)
 endforeach
+if tegula_opencl.found()
+    executable('gpu', 'gpu.c', dependencies: [bench_support, tegula_opencl])
+endif

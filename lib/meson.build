@@ -33,3 +33,5 @@ tegula_internal = declare_dependency(
     include_directories: [public_include, private_include],
     dependencies: threads,
 )
+
+subdir('blit/opencl')

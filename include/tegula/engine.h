@@ -68,7 +68,7 @@ struct tg_engine_ops {
     void (*destroy)(void *device);
     /* Optional: replaces tg_engine_schedule, for a device with queues of its own to respect. */
     enum tg_status (*schedule)(void *device, const struct tg_job *job, const struct tg_plan *plan,
-                               const struct tg_options *options);
+                               const struct tg_options *options, struct tg_fence *fence);
 };
 
 /* On success the engine owns device. ops must outlive it. host sizes its threads, or is NULL. */
@@ -79,12 +79,12 @@ TG_API enum tg_status tg_engine_create(const struct tg_engine_ops *ops, void *de
 TG_API void *tg_engine_device(const struct tg_engine *engine, const struct tg_engine_ops *ops);
 
 /*
- * Runs a plan once its dependencies are signalled: on this thread or, given a fence, on the
- * engine's. A plan with no ways moves nothing.
+ * Runs a plan once its dependencies are signalled: on this thread or, given a fence to
+ * signal, on the engine's. A plan with no ways moves nothing.
  */
 TG_API enum tg_status tg_engine_schedule(struct tg_engine *engine, const struct tg_job *job,
                                          const struct tg_plan *plan,
-                                         const struct tg_options *options);
+                                         const struct tg_options *options, struct tg_fence *fence);
 
 /* Runs a job within host memory on the engine's threads, and returns when it is done. */
 TG_API void tg_engine_run_on_host(struct tg_engine *engine, const struct tg_job *job);

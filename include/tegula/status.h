@@ -80,6 +80,8 @@ enum tg_status {
     TG_ERROR_TIMEOUT,
     TG_ERROR_ABANDONED,
     TG_ERROR_NO_CONVERSION,
+    TG_ERROR_ENGINE_KIND,
+    TG_ERROR_MEMORY_ACCESS,
 
     /* These two start ranges that carry another interface's code: see the functions below. */
     TG_ERROR_SYSTEM = 0x10000,

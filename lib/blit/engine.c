@@ -84,10 +84,11 @@ enum tg_status tg_engine_execute(struct tg_engine *engine, const struct tg_job *
 }
 
 enum tg_status tg_engine_schedule(struct tg_engine *engine, const struct tg_job *job,
-                                  const struct tg_plan *plan, const struct tg_options *options)
+                                  const struct tg_plan *plan, const struct tg_options *options,
+                                  struct tg_fence *fence)
 {
-    if (options->fence)
-        return tg_runner_add(engine, job, plan, options);
+    if (fence)
+        return tg_runner_add(engine, job, plan, options, fence);
     for (uint32_t i = 0; i < options->after_count; i++) {
         enum tg_status status = tg_fence_wait(options->after[i], TG_FOREVER);
         if (status != TG_OK)
@@ -147,12 +148,19 @@ enum tg_status tg_engine_dispatch(struct tg_engine *engine, const struct tg_job 
     enum tg_status status = check_options(engine, options);
     if (status == TG_OK && job->extent.rows)
         status = make_plan(engine, job, options->route, &plan);
-    if (status != TG_OK)
+    struct tg_fence *fence = NULL;
+    if (status != TG_OK || (options->fence && (status = tg_fence_create(&fence)) != TG_OK))
         return status;
 
     if (options->route_taken)
         *options->route_taken = plan.ways[0].route;
     if (!tg_job_is_on_host(job) && engine && engine->ops && engine->ops->schedule)
-        return engine->ops->schedule(engine->device, job, &plan, options);
-    return tg_engine_schedule(engine, job, &plan, options);
+        status = engine->ops->schedule(engine->device, job, &plan, options, fence);
+    else
+        status = tg_engine_schedule(engine, job, &plan, options, fence);
+    if (status == TG_OK && fence)
+        *options->fence = fence;
+    else
+        tg_fence_release(fence);
+    return status;
 }

@@ -5,6 +5,7 @@
 
 #include "blit/engine.h"
 #include "blit/fence.h"
+#include "thread.h"
 
 struct tg_task {
     struct tg_runner *runner;
@@ -102,7 +103,8 @@ static enum tg_status admit(struct tg_engine *engine)
 }
 
 enum tg_status tg_runner_add(struct tg_engine *engine, const struct tg_job *job,
-                             const struct tg_plan *plan, const struct tg_options *options)
+                             const struct tg_plan *plan, const struct tg_options *options,
+                             struct tg_fence *fence)
 {
     uint32_t count = options->after_count;
     struct tg_task *task = malloc(sizeof *task + count * sizeof task->listeners[0]);
@@ -110,9 +112,8 @@ enum tg_status tg_runner_add(struct tg_engine *engine, const struct tg_job *job,
         return TG_ERROR_OUT_OF_MEMORY;
     /* One more than the dependencies, so that the task cannot run while it is being set up. */
     *task = (struct tg_task){ &engine->runner, *job, *plan, .awaited = count + UINT64_C(1) };
-    enum tg_status status = tg_fence_create(&task->fence);
-    if (status != TG_OK || (status = admit(engine)) != TG_OK) {
-        tg_fence_release(task->fence);
+    enum tg_status status = admit(engine);
+    if (status != TG_OK) {
         free(task);
         return status;
     }
@@ -120,7 +121,7 @@ enum tg_status tg_runner_add(struct tg_engine *engine, const struct tg_job *job,
         task->listeners[i] = (struct tg_listener){ dependency_ended, task };
         tg_fence_listen(options->after[i], &task->listeners[i]);
     }
-    *options->fence = tg_fence_retain(task->fence);
+    task->fence = tg_fence_retain(fence);
     dependency_ended(task, TG_OK);
     return TG_OK;
 }

@@ -23,4 +23,5 @@ void tg_runner_init(struct tg_runner *runner);
 void tg_runner_finish(struct tg_runner *runner);
 
 enum tg_status tg_runner_add(struct tg_engine *engine, const struct tg_job *job,
-                             const struct tg_plan *plan, const struct tg_options *options);
+                             const struct tg_plan *plan, const struct tg_options *options,
+                             struct tg_fence *fence);

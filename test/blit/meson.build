@@ -19,3 +19,5 @@ program = executable(
     link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=pthread_create',
 )
 test('allocation', program, suite: 'core', timeout: 600)
+
+subdir('opencl')

@@ -28,6 +28,9 @@ struct test_rig {
 /* Adds the common tests as a case. The rig must outlive the run. */
 void test_add_engine_suite(Suite *suite, const struct test_rig *rig);
 
+/* The core of those tests alone: random transfers on images of up to this many pixels across. */
+void test_exercise(const struct test_rig *rig, uint64_t seed, unsigned count, uint32_t side_px);
+
 /* An image, and what its memory should hold. */
 struct test_image {
     const struct test_rig *rig;

@@ -186,6 +186,13 @@ static void exercise(struct bench *bench, unsigned count, uint32_t side_px)
     }
 }
 
+void test_exercise(const struct test_rig *rig, uint64_t seed, unsigned count, uint32_t side_px)
+{
+    struct bench bench = { rig, rig->create(), .seed = seed };
+    exercise(&bench, count, side_px);
+    close_bench(&bench);
+}
+
 START_TEST(ragged_transfers_match_the_model)
 {
     struct bench bench = open_bench(_i);

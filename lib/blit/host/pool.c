@@ -1,9 +1,9 @@
 #include "blit/host/pool.h"
 
-#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "thread.h"
 #include "util.h"
 
 /* Lives on its caller's stack. Semaphores, unlike condition variables, stay usable after a fork. */
@@ -96,19 +96,6 @@ void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
     if (--batch.members != 0)
         await_members(&batch);
     sem_destroy(&batch.done);
-}
-
-enum tg_status tg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
-{
-    /* A fault in the caller's memory still reaches the caller's handler. */
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    int error = pthread_create(thread, NULL, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error ? TG_ERROR_THREAD : TG_OK;
 }
 
 enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads)

@@ -30,8 +30,5 @@ void tg_pool_finish(struct tg_pool *pool);
 void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
                  void (*task)(void *data, uint64_t index), void *data);
 
-/* A thread that takes none of the process's signals. */
-enum tg_status tg_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
-
 /* The CPUs that this process may use, by its affinity and by its control group's quota. */
 uint32_t tg_cpu_count(void);

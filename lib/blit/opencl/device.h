@@ -1,0 +1,125 @@
+/* The state of an OpenCL engine, and the steps that its files share. */
+#pragma once
+
+#include <tegula/kernel.h>
+#include <tegula/opencl.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "util.h"
+
+enum {
+    TG_CL_LANES = 2, /* one's kernel runs while the other has the bus */
+    TG_CL_BOUNCE_B = 4 << 20,
+    TG_CL_SMALL_B = 256 << 10,
+};
+
+/* A queue, and the buffers that its commands reuse. They are allocated on first use. */
+struct tg_cl_lane {
+    pthread_mutex_t lock;
+    cl_command_queue queue;
+    uint64_t bounce_B;
+    cl_mem bounce;          /* on the device: packed rows between the bus and the kernel */
+    struct tg_buffer small; /* pinned, of TG_CL_SMALL_B */
+};
+
+struct tg_cl_watcher {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    pthread_t thread;
+    struct tg_cl_watch *added;
+    bool started, idle, stopping;
+};
+
+struct tg_cl_device {
+    struct tg_engine *engine;
+    cl_context context;
+    cl_device_id id;
+    bool in_order, shares_memory;
+    cl_event done; /* complete from the start */
+    struct tg_cl_watcher watcher;
+
+    /* The caller's queue may be held up by anything, so only small blocking transfers wait in it.
+     */
+    struct tg_cl_lane callers;
+    struct tg_cl_lane lanes[TG_CL_LANES]; /* in order, and never waiting for the caller */
+    atomic_uint turn;
+    pthread_mutex_t map_lock; /* maps for writing must not overlap */
+
+    pthread_mutex_t kernel_lock; /* arguments belong to the kernel object */
+    cl_program program;
+    cl_kernel kernels[TG_KERNEL_VARIANTS];
+    size_t group_sizes[TG_KERNEL_VARIANTS];
+};
+
+/* The events that a command waits for. */
+struct tg_cl_after {
+    cl_uint count;
+    const cl_event *events;
+};
+
+static inline enum tg_status tg_cl_status(cl_int error)
+{
+    return error == CL_SUCCESS ? TG_OK : TG_ERROR_OPENCL + (-error & 0xffff);
+}
+
+static inline cl_int tg_cl_state(cl_event event, cl_int *state)
+{
+    return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
+}
+
+static inline bool tg_cl_touches_host(const struct tg_job *job)
+{
+    return tg_memory_is_host(job->to.memory) ||
+           (!job->is_fill && tg_memory_is_host(job->from.memory));
+}
+
+/* The side that is in a cl_mem, of a job that touches the host. */
+static inline const struct tg_side *tg_cl_device_side(const struct tg_job *job)
+{
+    return tg_memory_is_host(job->to.memory) ? &job->from : &job->to;
+}
+
+extern const struct tg_engine_ops tg_cl_ops;
+
+/* launch.c */
+cl_int tg_cl_launch(struct tg_cl_device *device, cl_command_queue queue, const struct tg_job *job,
+                    struct tg_cl_after after, cl_event *event);
+void tg_cl_release_kernels(struct tg_cl_device *device);
+
+/* bus.c */
+enum tg_status tg_cl_alloc(void *device, uint64_t size_B, struct tg_buffer *buffer);
+void tg_cl_free(void *device, struct tg_buffer *buffer);
+cl_int tg_cl_unmap(struct tg_cl_device *device, cl_mem buffer, void *mapped);
+/* The lane is locked, and the job fits its bounce buffer. On failure nothing is left running. */
+cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
+                       const struct tg_job *job, cl_event *event);
+/* A job of any size between linear host memory and a cl_mem. */
+cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job, cl_event *event);
+
+/* cpu.c */
+bool tg_cl_moves_as_tiles(const struct tg_job *job);
+/* The lane is locked. These return when the job is done. */
+enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *lane,
+                               const struct tg_job *job, enum tg_route route);
+enum tg_status tg_cl_run_mapped(struct tg_cl_device *device, const struct tg_job *job);
+
+/* events.c. Waits for the event and releases it. */
+cl_int tg_cl_finish(cl_event event);
+/* Takes over the event, even on failure. The fence is signalled when it ends. */
+enum tg_status tg_cl_bind(struct tg_cl_device *device, struct tg_fence *fence, cl_event event);
+/* The event that was bound to the fence, or NULL. */
+cl_event tg_cl_bound_event(const struct tg_fence *fence);
+/* A user event that ends with the fence; if forgiving, it completes however the fence went. */
+enum tg_status tg_cl_follow(cl_context context, struct tg_fence *fence, bool forgiving,
+                            cl_event *event);
+
+/* watch.c */
+void tg_cl_watcher_init(struct tg_cl_watcher *watcher);
+void tg_cl_watcher_finish(struct tg_cl_watcher *watcher);
+enum tg_status tg_cl_watch(struct tg_cl_watcher *watcher, cl_event event, struct tg_fence *fence);
+
+/* schedule.c */
+enum tg_status tg_cl_schedule(void *device, const struct tg_job *job, const struct tg_plan *plan,
+                              const struct tg_options *options, struct tg_fence *fence);

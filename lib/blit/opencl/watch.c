@@ -1,0 +1,139 @@
+/*
+ * Signals fences when their events end. A callback does so at once, but PoCL 3.1 makes none for an
+ * event that fails, and whatever waited would wait for ever. So a thread also looks at the
+ * unfinished events now and then, and sleeps while there are none.
+ */
+#include <stdlib.h>
+#include <time.h>
+
+#include "blit/opencl/device.h"
+#include "thread.h"
+
+struct tg_cl_watch {
+    _Atomic(struct tg_fence *) fence; /* taken by whoever first sees the end */
+    atomic_uint references;           /* the callback's and the list's */
+    cl_event event;
+    struct tg_cl_watch *next;
+};
+
+static void report(struct tg_cl_watch *watch, cl_int state)
+{
+    struct tg_fence *fence = atomic_exchange(&watch->fence, NULL);
+    tg_fence_signal(fence, tg_cl_status(state));
+    tg_fence_release(fence);
+}
+
+static void release(struct tg_cl_watch *watch)
+{
+    if (--watch->references == 0)
+        free(watch);
+}
+
+/* For an event that had already failed, PoCL 3.1 does call back, but with CL_COMPLETE. */
+static void CL_CALLBACK event_ended(cl_event event, cl_int state, void *watch)
+{
+    cl_int actual;
+    if (state == CL_COMPLETE && tg_cl_state(event, &actual) == CL_SUCCESS && actual < 0)
+        state = actual;
+    report(watch, state);
+    release(watch);
+}
+
+/* Returns those that are still to be watched. */
+static struct tg_cl_watch *sweep(struct tg_cl_watch *list, bool is_last)
+{
+    struct tg_cl_watch *kept = NULL;
+    for (struct tg_cl_watch *watch = list, *next; watch; watch = next) {
+        next = watch->next;
+        cl_int state;
+        if (watch->fence && tg_cl_state(watch->event, &state) == CL_SUCCESS && state < 0)
+            report(watch, state);
+        if (watch->fence && !is_last) {
+            watch->next = kept;
+            kept = watch;
+        } else {
+            clReleaseEvent(watch->event);
+            release(watch);
+        }
+    }
+    return kept;
+}
+
+static void *keep_watch(void *data)
+{
+    const long interval_ns = 20000000, second_ns = 1000000000;
+    struct tg_cl_watcher *watcher = data;
+    struct tg_cl_watch *older = NULL;
+    for (bool stopping = false; !stopping;) {
+        pthread_mutex_lock(&watcher->lock);
+        watcher->idle = !older;
+        while (watcher->idle && !watcher->added && !watcher->stopping)
+            pthread_cond_wait(&watcher->changed, &watcher->lock);
+        watcher->idle = false;
+
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + interval_ns) / second_ns;
+        until.tv_nsec = (until.tv_nsec + interval_ns) % second_ns;
+        if (!watcher->stopping)
+            pthread_cond_timedwait(&watcher->changed, &watcher->lock, &until);
+
+        struct tg_cl_watch **end = &watcher->added;
+        while (*end)
+            end = &(*end)->next;
+        *end = older;
+        older = watcher->added;
+        watcher->added = NULL;
+        stopping = watcher->stopping;
+        pthread_mutex_unlock(&watcher->lock);
+        older = sweep(older, stopping);
+    }
+    return NULL;
+}
+
+void tg_cl_watcher_init(struct tg_cl_watcher *watcher)
+{
+    pthread_mutex_init(&watcher->lock, NULL);
+    pthread_cond_init(&watcher->changed, NULL);
+}
+
+void tg_cl_watcher_finish(struct tg_cl_watcher *watcher)
+{
+    pthread_mutex_lock(&watcher->lock);
+    watcher->stopping = true;
+    pthread_cond_signal(&watcher->changed);
+    pthread_mutex_unlock(&watcher->lock);
+    if (watcher->started)
+        pthread_join(watcher->thread, NULL);
+    pthread_cond_destroy(&watcher->changed);
+    pthread_mutex_destroy(&watcher->lock);
+}
+
+enum tg_status tg_cl_watch(struct tg_cl_watcher *watcher, cl_event event, struct tg_fence *fence)
+{
+    pthread_mutex_lock(&watcher->lock);
+    if (!watcher->started)
+        watcher->started = tg_thread_start(&watcher->thread, keep_watch, watcher) == TG_OK;
+    bool started = watcher->started;
+    pthread_mutex_unlock(&watcher->lock);
+    struct tg_cl_watch *watch = started ? malloc(sizeof *watch) : NULL;
+    if (!watch)
+        return started ? TG_ERROR_OUT_OF_MEMORY : TG_ERROR_THREAD;
+
+    *watch = (struct tg_cl_watch){ tg_fence_retain(fence), 2, event };
+    cl_int error = clSetEventCallback(event, CL_COMPLETE, event_ended, watch);
+    if (error) {
+        tg_fence_release(fence);
+        free(watch);
+        return tg_cl_status(error);
+    }
+    clRetainEvent(event);
+    pthread_mutex_lock(&watcher->lock);
+    watch->next = watcher->added;
+    watcher->added = watch;
+    if (watcher->idle)
+        pthread_cond_signal(&watcher->changed);
+    watcher->idle = false;
+    pthread_mutex_unlock(&watcher->lock);
+    return TG_OK;
+}

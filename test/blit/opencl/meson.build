@@ -1,0 +1,31 @@
+if not tegula_opencl.found()
+    subdir_done()
+endif
+
+environment = {
+    'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+    'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'drivers.lsan',
+    'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
+}
+
+foreach name : ['engine', 'oclgrind']
+    program = executable(name, name + '.c', 'queue.c', dependencies: [engine_suite, tegula_opencl])
+    test('opencl-' + name, program, suite: 'opencl', env: environment, timeout: 900)
+endforeach
+
+# Every OpenCL function that the engine calls.
+wrapped = '''
+    BuildProgram CreateBuffer CreateCommandQueue CreateKernel CreateProgramWithSource CreateUserEvent
+    EnqueueBarrierWithWaitList EnqueueMapBuffer EnqueueMarkerWithWaitList EnqueueNDRangeKernel
+    EnqueueReadBuffer EnqueueReadBufferRect EnqueueUnmapMemObject EnqueueWriteBuffer
+    EnqueueWriteBufferRect Flush GetCommandQueueInfo GetDeviceInfo GetEventInfo GetKernelWorkGroupInfo
+    GetMemObjectInfo ReleaseCommandQueue ReleaseEvent ReleaseKernel ReleaseMemObject ReleaseProgram
+    RetainCommandQueue RetainEvent SetEventCallback SetKernelArg SetUserEventStatus WaitForEvents
+'''.split()
+program = executable(
+    'failures', 'failures.c', 'queue.c',
+    objects: libtegula_opencl.extract_all_objects(recursive: false),
+    dependencies: [engine_suite, tegula, opencl],
+    link_args: '-Wl,--wrap=cl' + ',--wrap=cl'.join(wrapped),
+)
+test('opencl-failures', program, suite: 'opencl', env: environment, timeout: 900)
