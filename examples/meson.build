@@ -1,1 +1,7 @@
 mipmaps = executable('mipmaps', 'mipmaps.c', dependencies: tegula)
+
+libdrm = dependency('libdrm', version: '>= 2.4.101', required: false)
+screenshot_source = files('screenshot.c')
+if libdrm.found()
+    executable('screenshot', screenshot_source, dependencies: [tegula, libdrm])
+endif

@@ -81,6 +81,27 @@ static const struct {
       "the buffer's stride is under an element, over 2048 bytes, or not 1 for RAW" },
     { TG_ERROR_BUFFER_SIZE, "the buffer holds no element, or more than the hardware can count" },
 
+    { TG_ERROR_FOURCC, "the DRM fourcc is missing, or is not one that the library knows" },
+    { TG_ERROR_LAYERS, "the layers' formats do not tell the frame's format: give its fourcc" },
+    { TG_ERROR_MODIFIER_INVALID, "the modifier is DRM_FORMAT_MOD_INVALID, so the tiling is not "
+                                 "known: ask the producer or the kernel for it" },
+    { TG_ERROR_MODIFIER_VENDOR,
+      "the modifier is another vendor's, and only Intel's are supported" },
+    { TG_ERROR_MODIFIER_UNKNOWN, "the modifier is unknown" },
+    { TG_ERROR_MODIFIER_FORMAT, "the modifier does not apply to a format with this many planes" },
+    { TG_ERROR_NO_MODIFIER, "the tiling has no DRM modifier: only linear, X, Y, Yf and Tile4 do" },
+    { TG_ERROR_COMPRESSED,
+      "the frame is compressed, and the GPU must resolve it first: negotiate an uncompressed "
+      "modifier with the producer, or have the GPU copy the frame into one" },
+    { TG_ERROR_FRAME_EMPTY, "the frame has no width or no height" },
+    { TG_ERROR_PLANE_COUNT, "the number of planes is not that of the format and the modifier" },
+    { TG_ERROR_PLANE_BUFFER, "a plane names a buffer that is not there" },
+    { TG_ERROR_PLANE_ALIGNMENT, "a tiled plane's offset is not a multiple of 4096" },
+    { TG_ERROR_PLANE_PAST_END, "a plane reaches past the end of its buffer" },
+    { TG_ERROR_PLANES_OVERLAP, "two planes overlap" },
+    { TG_ERROR_BOX_SPLITS_CHROMA, "the box separates pixels that share their chroma" },
+    { TG_ERROR_READ_ONLY, "the frame was not imported for writing" },
+
     { TG_ERROR_BOX_EMPTY, "the box has no width or no height" },
     { TG_ERROR_BOX_OUTSIDE, "the box reaches outside the surface" },
     { TG_ERROR_BOX_SPLITS_BLOCK, "the box cuts through a block of a compressed format" },

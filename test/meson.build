@@ -22,6 +22,7 @@ subdir('sim')
 subdir('tiling')
 subdir('surface')
 subdir('blit')
+subdir('frames')
 if png.found()
     subdir('tools')
 endif

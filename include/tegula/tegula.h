@@ -1,7 +1,10 @@
 /* Everything that a program needs to lay out, read, write and map images on the CPU. */
 #pragma once
 
+#include <tegula/dmabuf.h>
+#include <tegula/drm.h>
 #include <tegula/format.h>
+#include <tegula/frame.h>
 #include <tegula/image.h>
 #include <tegula/state.h>
 #include <tegula/status.h>

@@ -4,3 +4,6 @@ core_sources += files(
     'surface.c',
 )
 core_headers += 'state.h'
+
+core_sources += files('fourcc.c', 'frame.c', 'modifier.c')
+core_headers += ['drm.h', 'frame.h']

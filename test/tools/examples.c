@@ -1,4 +1,6 @@
 /* What a newcomer runs first: the README's program, the examples and the demo. */
+#include <string.h>
+
 #include "command.h"
 
 static struct blob output_of(const char *program, const char *arguments)
@@ -42,6 +44,20 @@ START_TEST(the_demo_writes_both_pictures)
 }
 END_TEST
 
+#ifdef SCREENSHOT
+START_TEST(the_screenshot_example_writes_the_framebuffer)
+{
+    save("card", random_blob(1, 512 * 64));
+    tegula("detile card want.png --format XRGB2101010 --tiling y --size 100x50");
+    struct blob want = tegula("tile want.png - --format BGR888 --tiling linear");
+    struct blob got = output_of(SCREENSHOT, "card");
+    static const char header[] = "P6\n100 50\n255\n";
+    ck_assert_mem_eq(got.data, header, strlen(header));
+    assert_same((struct blob){ got.data + strlen(header), got.size_B - strlen(header) }, want);
+}
+END_TEST
+#endif
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("examples");
@@ -49,5 +65,10 @@ Suite *test_suite(void)
     tcase_add_test(tcase, the_readme_shows_what_its_program_prints);
     tcase_add_test(tcase, the_mipmap_example_reads_its_colours_back);
     tcase_add_test(tcase, the_demo_writes_both_pictures);
+#ifdef SCREENSHOT
+    tcase_add_test(tcase, the_screenshot_example_writes_the_framebuffer);
+#else
+    test_skip("the screenshot example", "libdrm is not installed");
+#endif
     return suite;
 }

@@ -22,6 +22,16 @@ foreach name, path : {
     paths += '-D@0@="@1@"'.format(name, path)
 endforeach
 
+screenshot = []
+if libdrm.found()
+    screenshot = executable(
+        'screenshot', screenshot_source, 'fake_kms.c',
+        dependencies: [tegula, libdrm.partial_dependency(compile_args: true, includes: true)],
+    )
+    paths += '-DSCREENSHOT="@0@"'.format(screenshot.full_path())
+endif
+programs = [tool, demo, mipmaps, readme_program, screenshot]
+
 command = static_library('command', 'command.c', c_args: paths, dependencies: test_support)
 foreach name : ['examples', 'files', 'options', 'pictures', 'raw']
     program = executable(
@@ -30,5 +40,5 @@ foreach name : ['examples', 'files', 'options', 'pictures', 'raw']
         link_with: command,
         dependencies: [tegula, test_support, png, libm, dependency('zlib')],
     )
-    test(name, program, suite: 'tools', depends: [tool, demo, mipmaps, readme_program], timeout: 600)
+    test(name, program, suite: 'tools', depends: programs, timeout: 600)
 endforeach
