@@ -18,6 +18,14 @@ bool buffer_alloc(struct buffer *buffer, uint64_t size_B)
     return true;
 }
 
+bool buffer_grow(struct buffer *buffer, uint64_t size_B)
+{
+    if (buffer->size_B >= size_B)
+        return true;
+    buffer_free(buffer);
+    return buffer_alloc(buffer, size_B);
+}
+
 void buffer_free(struct buffer *buffer)
 {
     if (buffer->data)

@@ -18,6 +18,15 @@ static void print_support(enum tg_format format, enum tg_access access)
     printf("%-10s", text);
 }
 
+/* Its block is the pixels that share their chroma, and its bytes are theirs in every plane. */
+static void print_yuv(const struct tg_yuv_info *yuv)
+{
+    uint32_t samples = yuv->chroma_width_px * yuv->chroma_height_px + 2;
+    printf("%-26s%-7" PRIu32 "%" PRIu32 "x%-5" PRIu32 "%-10s%-10s%-5s%s\n", yuv->name,
+           samples * (yuv->bits > 8 ? 2 : 1), yuv->chroma_width_px, yuv->chroma_height_px, "-", "-",
+           "yes", yuv->name);
+}
+
 bool run_formats(const struct request *request)
 {
     (void)request;
@@ -36,5 +45,7 @@ bool run_formats(const struct request *request)
         printf("%-5s%s\n", info->channel_count ? "yes" : "no",
                info->drm_name ? info->drm_name : "-");
     }
+    for (uint32_t i = 0; tg_yuv_info_at(i); i++)
+        print_yuv(tg_yuv_info_at(i));
     return true;
 }

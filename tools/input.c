@@ -10,9 +10,14 @@
 
 #include "report.h"
 
+enum {
+    LEAST_BUFFER_B = 1 << 18, /* small frames are read many at a time */
+    RELEASE_B = 1 << 22,      /* a multiple of every page size */
+};
+
 struct input input_from_buffer(const char *name, struct buffer buffer)
 {
-    return (struct input){ .name = name, .fd = -1, .memory = buffer };
+    return (struct input){ .name = name, .fd = -1, .memory = buffer, .filled_B = buffer.size_B };
 }
 
 /* Whatever cannot be mapped, such as a file of debugfs, stays a stream. */
@@ -28,6 +33,7 @@ static void try_to_map(struct input *input)
         return;
     close(input->fd);
     *input = input_from_buffer(input->name, (struct buffer){ data, file.st_size });
+    input->is_mapped = true;
     input->taken_B = start_B;
 }
 
@@ -45,54 +51,68 @@ bool input_open(struct input *input, const char *path)
     return true;
 }
 
-static bool read_fully(struct input *input, uint8_t *data, uint64_t size_B, uint64_t *got_B)
+/* Waits for size_B bytes or the end, and takes what else has come and fits. */
+static bool refill(struct input *input, uint64_t size_B)
 {
-    for (*got_B = 0; *got_B < size_B;) {
-        ssize_t count = read(input->fd, data + *got_B, size_B - *got_B);
+    struct buffer old = input->memory;
+    uint64_t ready_B = input_ready_B(input);
+    if (old.size_B < size_B && !buffer_alloc(&input->memory, MAX(size_B, LEAST_BUFFER_B)))
+        return false;
+    if (ready_B)
+        memmove(input->memory.data, old.data + input->taken_B, ready_B);
+    if (old.data != input->memory.data)
+        buffer_free(&old);
+    input->taken_B = 0;
+    input->filled_B = ready_B;
+
+    while (input->filled_B < size_B && input->fd >= 0) {
+        ssize_t count = read(input->fd, input->memory.data + input->filled_B,
+                             input->memory.size_B - input->filled_B);
         if (count < 0)
             return fail("cannot read %s: %s", input->name, strerror(errno));
-        if (count == 0)
-            break;
-        *got_B += count;
+        input->filled_B += count;
+        if (count == 0) {
+            close(input->fd);
+            input->fd = -1;
+        }
     }
     return true;
+}
+
+/* Pages of a mapping that were once touched would stay in the process until it ends. */
+static void release_taken(struct input *input)
+{
+    uint64_t end_B = input->taken_B / RELEASE_B * RELEASE_B;
+    if (end_B > input->released_B)
+        madvise(input->memory.data + input->released_B, end_B - input->released_B, MADV_DONTNEED);
+    input->released_B = end_B;
 }
 
 bool input_take(struct input *input, uint64_t size_B, struct bytes *bytes)
 {
-    struct buffer *memory = &input->memory;
-    if (input->fd < 0) {
-        bytes->data = memory->data + input->taken_B;
-        bytes->size_B = MIN(size_B, memory->size_B - input->taken_B);
-        input->taken_B += bytes->size_B;
-        return true;
-    }
-    if (memory->size_B < size_B) {
-        buffer_free(memory);
-        if (!buffer_alloc(memory, size_B))
-            return false;
-    }
-    bytes->data = memory->data;
-    return read_fully(input, memory->data, size_B, &bytes->size_B);
+    if (input->is_mapped)
+        release_taken(input);
+    else if (!input_is_all_ready(input) && input_ready_B(input) < size_B && !refill(input, size_B))
+        return false;
+    *bytes =
+        (struct bytes){ input->memory.data + input->taken_B, MIN(size_B, input_ready_B(input)) };
+    input->taken_B += bytes->size_B;
+    return true;
 }
 
 bool input_skip_rest(struct input *input, uint64_t *rest_B, bool *is_all)
 {
-    *is_all = input->fd < 0;
-    *rest_B = *is_all ? input->memory.size_B - input->taken_B : 0;
-    input->taken_B += *rest_B;
-
     /* Enough to spare the writer of a padded dump a SIGPIPE. */
     const uint64_t most_B = 256 << 20;
-    while (!*is_all && *rest_B < most_B) {
-        uint8_t scrap[1 << 16];
-        uint64_t got_B;
-        if (!read_fully(input, scrap, sizeof scrap, &got_B))
+    for (*rest_B = 0;;) {
+        *rest_B += input_ready_B(input);
+        input->taken_B = input->filled_B;
+        *is_all = input_is_all_ready(input);
+        if (*is_all || *rest_B >= most_B)
+            return true;
+        if (!refill(input, 1))
             return false;
-        *rest_B += got_B;
-        *is_all = got_B < sizeof scrap;
     }
-    return true;
 }
 
 void input_close(struct input *input)

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "commands.h"
+#include "dump.h"
 #include "report.h"
 
 bool lay_out(struct tg_surface *surface, const struct tg_surface_desc *desc,
@@ -12,7 +13,7 @@ bool lay_out(struct tg_surface *surface, const struct tg_surface_desc *desc,
         return true;
 
     char text[1024] = "";
-    request_quote(request, ~(OPTION(JSON) | OPTION(REGION)), text, sizeof text);
+    request_quote(request, LAYOUT_OPTIONS, text, sizeof text);
     append(text, sizeof text, ": %s", tg_status_string(status));
 
     /* Say so where one change is enough. */
@@ -63,13 +64,8 @@ static void print_image_row(const struct image *image)
     putchar('\n');
 }
 
-static void print_table(const struct tg_surface *surface)
+static void print_tiling(const struct tg_surface *surface)
 {
-    printf("format       %s, %" PRIu32 " bytes per %" PRIu32 "x%" PRIu32 " element\n",
-           tg_format_info(surface->format)->name, surface->element_B, surface->block_width_px,
-           surface->block_height_px);
-    printf("surface      %s %s, gen %s\n", tg_dim_name(surface->dim), tg_usage_name(surface->usage),
-           tg_gen_name(surface->gen));
     struct tg_extent tile = tile_of(surface);
     printf("tiling       %s", tg_tiling_name(surface->tiling));
     if (surface->tiling != TG_TILING_LINEAR)
@@ -78,7 +74,46 @@ static void print_table(const struct tg_surface *surface)
         printf(" x %" PRIu32 " slices", tile.slices);
     if (surface->swizzle != TG_SWIZZLE_NONE)
         printf(", swizzle %s", tg_swizzle_name(surface->swizzle));
-    printf("\nrow pitch    %" PRIu64 " bytes\n", surface->row_pitch_B);
+    putchar('\n');
+}
+
+static const char *const plane_kinds[] = { [TG_PLANE_PIXELS] = "pixels",
+                                           [TG_PLANE_CONTROL] = "control",
+                                           [TG_PLANE_CLEAR_COLOR] = "clear_color" };
+
+static void print_frame_table(const struct dump *dump)
+{
+    const struct tg_frame *frame = &dump->frame;
+    printf("frame        %s\n", frame_label(frame).text);
+    print_tiling(&frame->planes[0].surface);
+    if (frame->modifier != TG_MODIFIER_INVALID)
+        printf("modifier     %s\n", tg_modifier_label(frame->modifier).text);
+    if (frame->is_compressed)
+        puts("compressed   the GPU must resolve it before its pixels can be read");
+    printf("size         %" PRIu64 " bytes\n", dump->size_B);
+    puts("\nplane        offset   row pitch         size  holds");
+    for (uint32_t i = 0; i < frame->plane_count; i++) {
+        const struct tg_plane *plane = &frame->planes[i];
+        const struct tg_surface *surface = &plane->surface;
+        char size[32] = "";
+        append(size, sizeof size, "%" PRIu32 "x%" PRIu32, surface->level[0].width_px,
+               surface->level[0].height_px);
+        printf("%5" PRIu32 "  %12" PRIu64 "  %10" PRIu64 "  %11s  %s\n", i,
+               dump->header_B + plane->offset_B, surface->row_pitch_B, size,
+               plane->kind == TG_PLANE_PIXELS ? tg_format_info(surface->format)->name
+                                              : plane_kinds[plane->kind]);
+    }
+}
+
+static void print_table(const struct tg_surface *surface)
+{
+    printf("format       %s, %" PRIu32 " bytes per %" PRIu32 "x%" PRIu32 " element\n",
+           tg_format_info(surface->format)->name, surface->element_B, surface->block_width_px,
+           surface->block_height_px);
+    printf("surface      %s %s, gen %s\n", tg_dim_name(surface->dim), tg_usage_name(surface->usage),
+           tg_gen_name(surface->gen));
+    print_tiling(surface);
+    printf("row pitch    %" PRIu64 " bytes\n", surface->row_pitch_B);
     printf("array pitch  %" PRIu64 " rows\n", surface->array_pitch_rows);
     printf("size         %" PRIu64 " bytes\n", surface->size_B);
     printf("alignment    base %" PRIu32 " bytes, images %" PRIu32 "x%" PRIu32 "x%" PRIu32
@@ -118,41 +153,100 @@ static void json_triple(const char *key, uint64_t x, uint64_t y, uint64_t z)
     printf("  \"%s\": [%" PRIu64 ", %" PRIu64 ", %" PRIu64 "],\n", key, x, y, z);
 }
 
-static void print_json(const struct tg_surface *surface)
+/* In text, since JSON's numbers are often doubles. */
+static void json_modifier(uint64_t modifier)
 {
+    if (modifier == TG_MODIFIER_INVALID)
+        puts("  \"modifier\": null,");
+    else
+        printf("  \"modifier\": \"0x%016" PRIx64 "\",\n", modifier);
+}
+
+static void json_planes(const struct dump *dump)
+{
+    fputs("  \"planes\": [", stdout);
+    for (uint32_t i = 0; i < dump->frame.plane_count; i++) {
+        const struct tg_plane *plane = &dump->frame.planes[i];
+        const struct tg_surface *surface = &plane->surface;
+        printf("%s\n    { \"offset\": %" PRIu64 ", \"row_pitch\": %" PRIu64 ", \"width\": %" PRIu32
+               ", \"height\": %" PRIu32 ", \"kind\": \"%s\" }",
+               i ? "," : "", dump->header_B + plane->offset_B, surface->row_pitch_B,
+               surface->level[0].width_px, surface->level[0].height_px, plane_kinds[plane->kind]);
+    }
+    puts("\n  ],");
+}
+
+/* What is not said of the whole frame is said of its first plane. */
+static void print_json(const struct dump *dump)
+{
+    const struct tg_frame *frame = &dump->frame;
+    const struct tg_surface *surface = &frame->planes[0].surface;
     puts("{");
-    json_text("format", tg_format_info(surface->format)->name);
+    json_text("format", frame->yuv ? frame->yuv->name : tg_format_info(surface->format)->name);
     json_text("tiling", tg_tiling_name(surface->tiling));
+    json_modifier(frame->modifier);
     json_text("swizzle", tg_swizzle_name(surface->swizzle));
     json_text("gen", tg_gen_name(surface->gen));
     json_text("dim", tg_dim_name(surface->dim));
     json_text("usage", tg_usage_name(surface->usage));
-    json_number("width", surface->level[0].width_px);
-    json_number("height", surface->level[0].height_px);
+    json_number("width", frame->width_px);
+    json_number("height", frame->height_px);
     json_number("slices", surface->level[0].slices);
     json_number("levels", surface->levels);
     json_number("element_size", surface->element_B);
     json_number("row_pitch", surface->row_pitch_B);
     json_number("array_pitch_rows", surface->array_pitch_rows);
-    json_number("size", surface->size_B);
+    json_number("size", dump->size_B);
     json_number("base_align", surface->base_align_B);
     json_triple("image_align", surface->align_width_el, surface->align_height_el,
                 surface->align_depth_el);
     struct tg_extent tile = tile_of(surface);
     json_triple("tile", tile.width_B, tile.rows, tile.slices);
+    json_planes(dump);
     fputs("  \"images\": [", stdout);
     print_images(surface, print_image_json);
     puts("\n  ]\n}");
 }
 
+static bool lay_out_planes(struct dump *dump, const struct request *request)
+{
+    const struct tg_surface_desc *desc = &request->desc;
+    if (desc->dim != TG_DIM_2D || desc->layers > 1 || desc->levels > 1)
+        return fail("YUV, --modifier and planes describe one 2D image, without levels or layers");
+    return lay_out_dump(dump, desc, request);
+}
+
+/* A surface is shown as a frame's only plane, although it may have levels and layers. */
+static bool lay_out_surface(struct dump *dump, const struct request *request)
+{
+    struct tg_surface_desc desc = request->desc;
+    const struct tg_format_info *format = tg_format_info(desc.format);
+    if (!request->given[OPTION_GEN] && format->drm_fourcc && format->hw_number == TG_NO_HW_NUMBER)
+        desc.gen = TG_GEN_NONE;
+    *dump = (struct dump){ .frame = { .modifier = TG_MODIFIER_INVALID,
+                                      .width_px = desc.width_px,
+                                      .height_px = desc.height_px,
+                                      .plane_count = 1 } };
+    struct tg_surface *surface = &dump->frame.planes[0].surface;
+    if (!lay_out(surface, &desc, request))
+        return false;
+    tg_modifier_from_tiling(surface->tiling, &dump->frame.modifier);
+    dump->size_B = surface->size_B;
+    return true;
+}
+
 bool run_layout(const struct request *request)
 {
-    struct tg_surface surface;
-    if (!lay_out(&surface, &request->desc, request))
+    bool is_frame = request->yuv || request->given[OPTION_MODIFIER] || request->offset_count ||
+                    request->row_pitch_B[1];
+    struct dump dump;
+    if (!(is_frame ? lay_out_planes : lay_out_surface)(&dump, request))
         return false;
     if (request->given[OPTION_JSON])
-        print_json(&surface);
+        print_json(&dump);
+    else if (is_frame)
+        print_frame_table(&dump);
     else
-        print_table(&surface);
+        print_table(&dump.frame.planes[0].surface);
     return true;
 }

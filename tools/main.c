@@ -11,11 +11,15 @@ enum {
     EXIT_USAGE = 2,
     SURFACE = OPTION(FORMAT) | OPTION(TILING),
     HARDWARE = OPTION(PITCH) | OPTION(SWIZZLE) | OPTION(GEN) | OPTION(USAGE),
+    PLANES = OPTION(MODIFIER) | OPTION(OFFSET),
+    PIXELS =
+        OPTION(FRAME_SIZE) | OPTION(FLIP) | OPTION(RAW_FORMAT) | OPTION(MATRIX) | OPTION(RANGE),
 };
 
 static const char about_files[] =
     "A name that ends in .png is a picture, any other name is raw bytes, and - is standard\n"
     "input or output. A picture on the tiled side shows the scrambled memory.\n"
+    "Raw bytes may hold many frames, and raw YUV is its packed planes in order.\n"
     "--gen defaults to none: any format and pitch, with no hardware limits.\n";
 
 static const struct command {
@@ -28,16 +32,16 @@ static const struct command {
     { .name = "layout",
       .run = run_layout,
       .required = SURFACE | OPTION(SIZE),
-      .optional = HARDWARE | OPTION(DIM) | OPTION(LAYERS) | OPTION(LEVELS) | OPTION(JSON),
+      .optional = HARDWARE | PLANES | OPTION(DIM) | OPTION(LAYERS) | OPTION(LEVELS) | OPTION(JSON),
       .summary = "Print a surface's pitches and size, and where its levels and layers lie",
       .details = "With --tiling auto the library chooses. --gen defaults to 9, or to the first\n"
-                 "generation that has the tiling.\n",
+                 "generation that has the tiling; for YUV, --modifier and --offset, to none.\n",
       .example = "--format R8G8B8A8_UNORM --tiling y --size 256x256 --levels 9" },
     { .name = "tile",
       .run = run_tile,
       .operands = { "IN", "OUT" },
       .required = SURFACE,
-      .optional = HARDWARE | OPTION(SIZE),
+      .optional = HARDWARE | PLANES | PIXELS | OPTION(SIZE),
       .summary = "Turn a picture, or packed rows of pixels, into tiled memory",
       .details = about_files,
       .example = "photo.png frame.bin --format B8G8R8X8_UNORM --tiling y" },
@@ -45,7 +49,7 @@ static const struct command {
       .run = run_detile,
       .operands = { "IN", "OUT" },
       .required = SURFACE | OPTION(SIZE),
-      .optional = HARDWARE | OPTION(REGION),
+      .optional = HARDWARE | PLANES | PIXELS | OPTION(REGION),
       .summary = "Turn tiled memory into a picture, or packed rows of pixels",
       .details = about_files,
       .example = "frame.bin frame.png --format B8G8R8X8_UNORM --tiling y --size 1920x1080" },

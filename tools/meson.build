@@ -1,5 +1,7 @@
 png = dependency('libpng', version: '>= 1.6', required: get_option('tool'))
-if not png.found()
+yuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: get_option('tool'))
+if not png.found() or not yuv.found()
+    png = dependency('', required: false) # which stands for the command elsewhere
     subdir_done()
 endif
 libm = cc.find_library('m', required: false)
@@ -22,9 +24,10 @@ tool_files = static_library(
 tool = executable(
     'tegula',
     'convert.c', 'formats.c', 'layout.c', 'main.c', 'names.c', 'options.c', 'stream.c',
+    'dump.c', 'yuv.c',
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
     link_with: tool_files,
-    dependencies: [linked_tegula, threads, png, libm],
+    dependencies: [linked_tegula, threads, png, yuv, libm],
     install: true,
 )
 demo = executable(

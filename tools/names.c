@@ -2,10 +2,12 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/param.h>
 #include <tegula/tegula.h>
 
 #include "report.h"
+#include "yuv.h"
 
 enum {
     MOST_VALUES = 512, /* above every enum here */
@@ -14,11 +16,49 @@ enum {
     LONGEST_NAME = 63,
     WRONG_COST = 4, /* of a wrong letter, where a missing one costs 1 */
 };
-_Static_assert((int)TG_FORMAT_COUNT <= MOST_VALUES, "some formats could not be named");
+_Static_assert(2 * TG_FORMAT_COUNT < MOST_VALUES, "some formats could not be named");
+
+/* Intel's names, then DRM's. */
+static const char *surface_format_name(int value, uint32_t least_channels)
+{
+    const struct tg_format_info *info = tg_format_info(value % TG_FORMAT_COUNT);
+    if (!info || info->channel_count < least_channels || value >= 2 * TG_FORMAT_COUNT)
+        return NULL;
+    return value < TG_FORMAT_COUNT ? info->name : info->drm_name;
+}
 
 const char *format_name(int value)
 {
-    return tg_format_info(value) ? tg_format_info(value)->name : NULL;
+    if (value < 2 * TG_FORMAT_COUNT)
+        return surface_format_name(value, 0);
+    const struct tg_yuv_info *yuv = tg_yuv_info_at(value - 2 * TG_FORMAT_COUNT);
+    return yuv ? yuv->name : NULL;
+}
+
+const char *color_format_name(int value)
+{
+    return surface_format_name(value, 1);
+}
+
+/* Without the prefix, which would hide the difference between them. */
+const char *modifier_name(int value)
+{
+    const struct tg_modifier_info *info = tg_modifier_info_at(value);
+    return info ? strstr(info->name, "MOD_") + strlen("MOD_") : NULL;
+}
+
+const char *matrix_name(int value)
+{
+    static const char *const names[] = {
+        [MATRIX_BT601] = "bt601", [MATRIX_BT709] = "bt709", [MATRIX_BT2020] = "bt2020"
+    };
+    return (size_t)value < COUNT(names) ? names[value] : NULL;
+}
+
+const char *range_name(int value)
+{
+    static const char *const names[] = { [RANGE_LIMITED] = "limited", [RANGE_FULL] = "full" };
+    return (size_t)value < COUNT(names) ? names[value] : NULL;
 }
 
 const char *tiling_name(int value)
@@ -44,6 +84,14 @@ const char *gen_name(int value)
 const char *usage_name(int value)
 {
     return tg_usage_name(value);
+}
+
+int value_named(namer *name_of, const char *name)
+{
+    for (int value = 0; value < MOST_VALUES; value++)
+        if (name_of(value) && strcasecmp(name, name_of(value)) == 0)
+            return value;
+    return -1;
 }
 
 /* Edits from the hint to the name. Leaving out the ending is free. */

@@ -23,14 +23,12 @@ static bool scan_number(const char **text, bool allow_hex, uint64_t *number)
     return errno == 0;
 }
 
-/* Returns how many 32-bit numbers the list has, or 0 if it is malformed or too long. */
-static size_t scan_list(const char *text, char separator, uint32_t *numbers, size_t most)
+/* Returns how many numbers the list has, or 0 if it is malformed or too long. */
+static size_t scan_wide_list(const char *text, char separator, uint64_t *numbers, size_t most)
 {
     for (size_t count = 0; count < most; text++) {
-        uint64_t number;
-        if (!scan_number(&text, separator != 'x', &number) || number > UINT32_MAX)
+        if (!scan_number(&text, separator != 'x', &numbers[count++]))
             break;
-        numbers[count++] = (uint32_t)number;
         if (!*text)
             return count;
         if (tolower((unsigned char)*text) != separator)
@@ -39,9 +37,65 @@ static size_t scan_list(const char *text, char separator, uint32_t *numbers, siz
     return 0;
 }
 
+/* The same, for up to four numbers of 32 bits. */
+static size_t scan_list(const char *text, char separator, uint32_t *numbers, size_t most)
+{
+    uint64_t wide[4];
+    size_t count = scan_wide_list(text, separator, wide, most);
+    for (size_t i = 0; i < count; i++) {
+        if (wide[i] > UINT32_MAX)
+            return 0;
+        numbers[i] = (uint32_t)wide[i];
+    }
+    return count;
+}
+
+static bool scan_format(const char *text, enum tg_format *format)
+{
+    uint32_t fourcc;
+    return tg_fourcc_from_name(text, &fourcc) == TG_OK
+               ? tg_format_from_fourcc(fourcc, format) == TG_OK
+               : tg_format_from_name(text, format) == TG_OK;
+}
+
 static bool parse_format(struct request *request, const char *text)
 {
-    return tg_format_from_name(text, &request->desc.format) == TG_OK;
+    uint32_t fourcc;
+    request->yuv = tg_fourcc_from_name(text, &fourcc) == TG_OK ? tg_yuv_info(fourcc) : NULL;
+    if (request->yuv)
+        request->desc.format = request->yuv->planes[0];
+    return request->yuv || scan_format(text, &request->desc.format);
+}
+
+static bool parse_raw_format(struct request *request, const char *text)
+{
+    return scan_format(text, &request->raw_format) &&
+           tg_format_info(request->raw_format)->channel_count;
+}
+
+/* One that is not known is refused later, with the library's reason. */
+static bool parse_modifier(struct request *request, const char *text)
+{
+    if (tg_modifier_from_name(text, &request->modifier) != TG_OK)
+        return false;
+    const struct tg_modifier_info *info = tg_modifier_info(request->modifier);
+    if (info && !request->given[OPTION_TILING])
+        request->desc.tiling = info->tiling;
+    return true;
+}
+
+static bool parse_matrix(struct request *request, const char *text)
+{
+    int value = value_named(matrix_name, text);
+    request->encoding.matrix = value;
+    return value >= 0;
+}
+
+static bool parse_range(struct request *request, const char *text)
+{
+    int value = value_named(range_name, text);
+    request->encoding.range = value;
+    return value >= 0;
 }
 
 static bool parse_tiling(struct request *request, const char *text)
@@ -95,8 +149,23 @@ static bool parse_levels(struct request *request, const char *text)
 
 static bool parse_pitch(struct request *request, const char *text)
 {
-    uint64_t *pitch_B = &request->desc.row_pitch_B;
-    return scan_number(&text, true, pitch_B) && !*text && *pitch_B;
+    size_t count = scan_wide_list(text, ',', request->row_pitch_B, TG_MAX_PLANES);
+    request->desc.row_pitch_B = request->row_pitch_B[0];
+    for (size_t i = 0; i < count; i++)
+        if (!request->row_pitch_B[i])
+            return false;
+    return count;
+}
+
+static bool parse_offset(struct request *request, const char *text)
+{
+    request->offset_count = scan_wide_list(text, ',', request->offset_B, TG_MAX_PLANES);
+    return request->offset_count;
+}
+
+static bool parse_frame_size(struct request *request, const char *text)
+{
+    return scan_wide_list(text, ',', &request->frame_size_B, 1) && request->frame_size_B;
 }
 
 static bool parse_region(struct request *request, const char *text)
@@ -118,6 +187,9 @@ static const struct option_row {
     [OPTION_FORMAT] = { "format", "F", "pixel format", format_name, parse_format,
                         "a name that 'tegula formats' lists" },
     [OPTION_TILING] = { "tiling", "T", "tiling", tiling_name, parse_tiling },
+    [OPTION_MODIFIER] = { "modifier", "M", "DRM modifier, in place of --tiling", modifier_name,
+                          parse_modifier,
+                          "a name or number, such as Y_TILED or 0x100000000000002" },
     [OPTION_SIZE] = { "size", "WxH", "size in pixels; WxHxD lays out a 3D surface",
                       .parse = parse_size,
                       .expected = "WxH such as 1920x1080, each from 1 to 4294967295" },
@@ -126,13 +198,26 @@ static const struct option_row {
                         .parse = parse_layers, .expected = "a number from 1 to 4294967295" },
     [OPTION_LEVELS] = { "levels", "N", "mip levels (default 1)", .parse = parse_levels,
                         .expected = "a number from 1 to 16" },
-    [OPTION_PITCH] = { "pitch", "B", "row pitch of the surface in bytes (default: the smallest)",
+    [OPTION_PITCH] = { "pitch", "B,...", "row pitch of each plane in bytes (default: the smallest)",
                        .parse = parse_pitch,
-                       .expected = "a number of bytes above 0, such as 7680 or 0x1e00" },
+                       .expected = "bytes above 0 for each plane, such as 0x1e00 or 2048,2048" },
+    [OPTION_OFFSET] = { "offset", "B,...",
+                        "start of each plane in bytes (default: one after another)",
+                        .parse = parse_offset,
+                        .expected = "bytes for each plane, such as 4096 or 0,2088960" },
+    [OPTION_FRAME_SIZE] = { "frame-size", "B",
+                            "bytes from one tiled frame to the next (default: its size)",
+                            .parse = parse_frame_size, .expected = "a number of bytes above 0" },
     [OPTION_SWIZZLE] = { "swizzle", "S", "bit-6 swizzle", swizzle_name, parse_swizzle },
     [OPTION_REGION] = { "region", "X,Y,W,H", "the part to write, in pixels (default: all)",
                         .parse = parse_region,
                         .expected = "X,Y,W,H such as 0,0,640,480, with W and H above 0" },
+    [OPTION_FLIP] = { "flip", .help = "turn the picture upside down" },
+    [OPTION_RAW_FORMAT] = { "raw-format", "F", "convert raw pixels to or from", color_format_name,
+                            parse_raw_format, "an uncompressed format that is not YUV" },
+    [OPTION_MATRIX] = { "matrix", "M", "YUV's colour matrix (default bt601)", matrix_name,
+                        parse_matrix },
+    [OPTION_RANGE] = { "range", "R", "YUV's range (default limited)", range_name, parse_range },
     [OPTION_GEN] = { "gen", "G", "hardware rules", gen_name, parse_gen },
     [OPTION_USAGE] = { "usage", "U", "use (default texture)", usage_name, parse_usage },
     [OPTION_JSON] = { "json", .help = "print JSON" },
@@ -143,6 +228,13 @@ static const struct option_row {
 static bool in_set(unsigned set, int id)
 {
     return set >> id & 1;
+}
+
+static void append_spelling(char *text, size_t size_B, const struct option_row *option)
+{
+    append(text, size_B, " --%s", option->name);
+    if (option->placeholder)
+        append(text, size_B, " %s", option->placeholder);
 }
 
 /* Above every letter, so that getopt's answers do not collide. */
@@ -210,14 +302,20 @@ bool request_parse(struct request *request, const char *command, unsigned requir
         if (request->given[id] && !in_set(required | optional, id))
             return fail("%s does not take --%s: see 'tegula %s --help'", command, option->name,
                         command);
-        if (!request->given[id] && in_set(required, id))
-            append(missing, sizeof missing, " --%s %s", option->name, option->placeholder);
+        bool is_replaced = id == OPTION_TILING && request->given[OPTION_MODIFIER];
+        if (!request->given[id] && !is_replaced && in_set(required, id))
+            append_spelling(missing, sizeof missing, option);
     }
     for (int id = 0; id < OPTION_COUNT; id++) {
         const char *text = request->given[id];
         if (text && options[id].parse && !options[id].parse(request, text))
             return refuse_value(&options[id], text);
     }
+    const struct tg_modifier_info *modifier = tg_modifier_info(request->modifier);
+    if (request->given[OPTION_MODIFIER] && modifier && modifier->tiling != request->desc.tiling)
+        return fail("--tiling '%s' disagrees with --modifier '%s', which is %s: give one of them",
+                    request->given[OPTION_TILING], request->given[OPTION_MODIFIER],
+                    tg_tiling_name(modifier->tiling));
     return !missing[0] || fail("%s needs%s: see 'tegula %s --help'", command, missing, command);
 }
 
@@ -230,9 +328,11 @@ void request_quote(const struct request *request, unsigned set, char *text, size
 
 void options_print_synopsis(FILE *to, unsigned set)
 {
+    char synopsis[256] = "";
     for (int id = 0; id < OPTION_COUNT; id++)
         if (in_set(set, id))
-            fprintf(to, " --%s %s", options[id].name, options[id].placeholder);
+            append_spelling(synopsis, sizeof synopsis, &options[id]);
+    fputs(synopsis, to);
 }
 
 void options_print_help(FILE *to, unsigned set)
@@ -242,12 +342,11 @@ void options_print_help(FILE *to, unsigned set)
         if (!in_set(set, id))
             continue;
         char spelling[32] = "", names[256] = "";
-        append(spelling, sizeof spelling, "--%s %s", option->name,
-               option->placeholder ? option->placeholder : "");
+        append_spelling(spelling, sizeof spelling, option);
         if (option->names)
             append(names, sizeof names, ": %s", option->expected ? option->expected : "");
         if (option->names && !option->expected)
             suggest_names(option->names, "", names, sizeof names);
-        fprintf(to, "  %-18s%s%s\n", spelling, option->help, names);
+        fprintf(to, " %-19s%s%s\n", spelling, option->help, names);
     }
 }

@@ -4,16 +4,25 @@
 #include <stdio.h>
 #include <tegula/tegula.h>
 
+#include "yuv.h"
+
 enum option_id {
     OPTION_FORMAT,
     OPTION_TILING,
+    OPTION_MODIFIER,
     OPTION_DIM,
     OPTION_SIZE, /* read after --dim, on which it depends */
     OPTION_LAYERS,
     OPTION_LEVELS,
     OPTION_PITCH,
+    OPTION_OFFSET,
+    OPTION_FRAME_SIZE,
     OPTION_SWIZZLE,
     OPTION_REGION,
+    OPTION_FLIP,
+    OPTION_RAW_FORMAT,
+    OPTION_MATRIX,
+    OPTION_RANGE,
     OPTION_GEN,
     OPTION_USAGE,
     OPTION_JSON,
@@ -25,6 +34,12 @@ enum option_id {
 /* A member of a set of options. */
 #define OPTION(name) (1U << OPTION_##name)
 
+/* Those that can be why a layout is refused. */
+#define LAYOUT_OPTIONS                                                                    \
+    (OPTION(FORMAT) | OPTION(TILING) | OPTION(MODIFIER) | OPTION(DIM) | OPTION(SIZE) |    \
+     OPTION(LAYERS) | OPTION(LEVELS) | OPTION(PITCH) | OPTION(OFFSET) | OPTION(SWIZZLE) | \
+     OPTION(GEN) | OPTION(USAGE))
+
 enum {
     MAX_WORDS = 4 /* a subcommand, IN, OUT, and one too many to complain about */
 };
@@ -33,8 +48,15 @@ struct request {
     const char *words[MAX_WORDS]; /* the arguments that are not options */
     unsigned word_count;
     const char *given[OPTION_COUNT]; /* as typed; NULL if absent */
-    struct tg_surface_desc desc;
+    struct tg_surface_desc desc;     /* of the first plane */
+    const struct tg_yuv_info *yuv;   /* or NULL */
+    uint64_t modifier;
+    uint64_t row_pitch_B[TG_MAX_PLANES], offset_B[TG_MAX_PLANES];
+    uint32_t offset_count;
+    uint64_t frame_size_B;
     struct tg_box region;
+    enum tg_format raw_format;
+    struct yuv_encoding encoding;
 };
 
 /* Sorts the arguments into words and options. Of a repeated option, the last counts. */

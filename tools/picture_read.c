@@ -33,20 +33,36 @@ static void on_warning(png_structp png, const char *message)
     (void)message;
 }
 
-static void arrange_bytes(png_structp png, struct byte_order order)
+/* Has libpng give the samples as a format that the library can convert, and says which. */
+static struct samples arrange_samples(const struct reader *reader, enum tg_format format)
 {
-    png_set_scale_16(png);
-    png_set_gray_to_rgb(png);
-    if (order.is_bgr)
-        png_set_bgr(png);
-    if (!order.has_alpha)
-        png_set_strip_alpha(png);
-    if (order.has_alpha || order.has_filler)
-        png_set_filler(png, order.has_alpha ? 0xff : 0, PNG_FILLER_AFTER); /* as tg_format_pack */
+    png_structp png = reader->png;
+    int color_type = png_get_color_type(png, reader->info);
+    bool has_alpha =
+        (color_type & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, reader->info, PNG_INFO_tRNS);
+    if (!has_alpha)
+        format = alpha_as_red(format);
+    struct samples samples = { format, .channels = 4, .depth = 8 };
+
+    png_set_expand(png); /* palettes, depths under 8, and tRNS */
+    if (tg_format_info(format)->color_space == TG_COLOR_SPACE_SRGB)
+        png_set_scale_16(png);
+    else if (png_get_bit_depth(png, reader->info) == 16)
+        samples.depth = 16;
+    if (samples.depth == 16)
+        png_set_swap(png);
+    if (color_type == PNG_COLOR_TYPE_GRAY && !has_alpha &&
+        tg_format_info(format)->channel_count == 1) {
+        samples.channels = 1;
+    } else {
+        png_set_gray_to_rgb(png);
+        png_set_filler(png, 0xffff, PNG_FILLER_AFTER);
+    }
+    return samples;
 }
 
-/* Gives elements if there is an order, and samples if not. */
-static bool decode(const struct reader *reader, const struct byte_order *order, struct buffer *rows)
+static bool decode(const struct reader *reader, enum tg_format format, struct samples *samples,
+                   struct buffer *rows)
 {
     png_structp png = reader->png;
     if (setjmp(png_jmpbuf(png)))
@@ -62,9 +78,7 @@ static bool decode(const struct reader *reader, const struct byte_order *order, 
     if (!picture_size_allowed(reader->path, width_px, height_px))
         return false;
 
-    png_set_expand(png); /* palettes, depths under 8, and tRNS */
-    if (order)
-        arrange_bytes(png, *order);
+    *samples = arrange_samples(reader, format);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, reader->info);
     uint64_t row_B = png_get_rowbytes(png, reader->info);
@@ -78,20 +92,20 @@ static bool decode(const struct reader *reader, const struct byte_order *order, 
 }
 
 /* Replaces the samples with elements. */
-static bool convert(const struct reader *reader, struct picture_shape shape, struct buffer *pixels)
+static bool convert(struct samples samples, struct picture_shape shape, struct buffer *pixels)
 {
-    uint64_t count = (uint64_t)shape.width_px * shape.height_px;
+    struct conversion conversion = { samples_format(samples), samples.stand_for };
+    if (conversion.from == conversion.to)
+        return true;
     struct buffer elements;
+    uint64_t count = (uint64_t)shape.width_px * shape.height_px;
     if (!buffer_alloc(&elements, count * tg_format_info(shape.format)->element_B))
         return false;
-    struct conversion conversion = { shape.format,
-                                     { png_get_channels(reader->png, reader->info),
-                                       png_get_bit_depth(reader->png, reader->info) } };
-    samples_to_elements(&conversion, pixels->data, elements.data, count);
+    bool ok = convert_pixels(&conversion, pixels->data, elements.data, count);
     report_clamping(&conversion, tg_format_info(shape.format)->name);
     buffer_free(pixels);
     *pixels = elements;
-    return true;
+    return ok;
 }
 
 bool picture_read(const char *path, struct picture_shape *shape, struct buffer *pixels)
@@ -102,14 +116,13 @@ bool picture_read(const char *path, struct picture_shape *shape, struct buffer *
     reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     reader.info = png_create_info_struct(reader.png);
 
-    struct byte_order order;
-    bool is_direct = byte_order_of(shape->format, &order);
+    struct samples samples = { 0 };
     *pixels = (struct buffer){ 0 };
-    bool ok = reader.info ? decode(&reader, is_direct ? &order : NULL, pixels)
+    bool ok = reader.info ? decode(&reader, shape->format, &samples, pixels)
                           : fail("cannot start libpng");
     shape->width_px = png_get_image_width(reader.png, reader.info);
     shape->height_px = png_get_image_height(reader.png, reader.info);
-    ok = ok && (is_direct || convert(&reader, *shape, pixels));
+    ok = ok && convert(samples, *shape, pixels);
 
     if (!ok)
         buffer_free(pixels);

@@ -14,7 +14,7 @@ struct picture_writer {
     struct picture_shape shape;
     uint32_t rows_done;
     struct conversion conversion;
-    struct buffer converted_row; /* empty if libpng takes the elements as they are */
+    struct buffer converted;
 };
 
 static void on_error(png_structp png, const char *message)
@@ -51,18 +51,16 @@ static bool start(struct picture_writer *writer)
     png_set_compression_strategy(png, Z_RLE);
     png_set_compression_buffer_size(png, 1 << 18);
 
-    struct samples samples = writer->conversion.samples;
+    struct samples samples = samples_for(writer->shape.format);
+    writer->conversion = (struct conversion){ samples.stand_for, samples_format(samples) };
     png_set_IHDR(png, writer->info, writer->shape.width_px, writer->shape.height_px,
                  (int)samples.depth, color_types[samples.channels], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
     png_write_info(png, writer->info);
 
-    struct byte_order order;
-    if (!byte_order_of(writer->shape.format, &order))
-        return buffer_alloc(&writer->converted_row, png_get_rowbytes(png, writer->info));
-    if (order.is_bgr)
-        png_set_bgr(png);
-    if (order.has_filler)
+    if (samples.depth == 16)
+        png_set_swap(png);
+    if (samples.channels == 3)
         png_set_filler(png, 0, PNG_FILLER_AFTER);
     return true;
 }
@@ -76,9 +74,7 @@ struct picture_writer *picture_writer_create(struct output *output, struct pictu
         report("out of memory");
         return NULL;
     }
-    *writer = (struct picture_writer){ .output = output,
-                                       .shape = shape,
-                                       .conversion = { shape.format, samples_for(shape.format) } };
+    *writer = (struct picture_writer){ .output = output, .shape = shape };
     writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, NULL);
     writer->info = png_create_info_struct(writer->png);
     if (writer->info ? start(writer) : fail("cannot start libpng"))
@@ -87,27 +83,35 @@ struct picture_writer *picture_writer_create(struct output *output, struct pictu
     return NULL;
 }
 
-static void add_row(struct picture_writer *writer, const uint8_t *row)
+static uint64_t row_B(const struct picture_writer *writer, enum tg_format format)
 {
-    uint8_t *converted = writer->converted_row.data;
-    if (converted)
-        elements_to_samples(&writer->conversion, row, converted, writer->shape.width_px);
-    png_write_row(writer->png, converted ? converted : row);
-    if (++writer->rows_done == writer->shape.height_px) {
-        png_write_end(writer->png, NULL);
-        report_clamping(&writer->conversion, "a PNG");
+    return (uint64_t)writer->shape.width_px * tg_format_info(format)->element_B;
+}
+
+static bool add_samples(struct picture_writer *writer, const uint8_t *samples, uint64_t rows)
+{
+    if (setjmp(png_jmpbuf(writer->png)))
+        return false;
+    for (uint64_t y = 0; y < rows; y++) {
+        png_write_row(writer->png, samples + y * row_B(writer, writer->conversion.to));
+        if (++writer->rows_done == writer->shape.height_px) {
+            png_write_end(writer->png, NULL);
+            report_clamping(&writer->conversion, "a PNG");
+        }
     }
+    return true;
 }
 
 bool picture_writer_add(struct picture_writer *writer, const uint8_t *rows, uint64_t size_B)
 {
-    if (setjmp(png_jmpbuf(writer->png)))
-        return false;
-    uint64_t row_B =
-        (uint64_t)writer->shape.width_px * tg_format_info(writer->shape.format)->element_B;
-    for (uint64_t at_B = 0; at_B < size_B; at_B += row_B)
-        add_row(writer, rows + at_B);
-    return true;
+    struct conversion *conversion = &writer->conversion;
+    uint64_t count = size_B / row_B(writer, conversion->from);
+    if (conversion->from == conversion->to)
+        return add_samples(writer, rows, count);
+    return buffer_grow(&writer->converted, count * row_B(writer, conversion->to)) &&
+           convert_pixels(conversion, rows, writer->converted.data,
+                          count * writer->shape.width_px) &&
+           add_samples(writer, writer->converted.data, count);
 }
 
 void picture_writer_destroy(struct picture_writer *writer)
@@ -115,6 +119,6 @@ void picture_writer_destroy(struct picture_writer *writer)
     if (!writer)
         return;
     png_destroy_write_struct(&writer->png, &writer->info);
-    buffer_free(&writer->converted_row);
+    buffer_free(&writer->converted);
     free(writer);
 }

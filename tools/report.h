@@ -13,6 +13,10 @@ void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Fails with the library's own sentence. */
 bool succeeded(enum tg_status status);
 
+/* Counts frames on one line, a few times a second, if standard error is a terminal. */
+void report_progress(uint64_t done, uint64_t total /* 0 if not known */);
+void end_progress(void);
+
 /* Adds to a string, as far as there is room. */
 void append(char *text, size_t size_B, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

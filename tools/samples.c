@@ -1,53 +1,21 @@
 #include "samples.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <sys/param.h>
+#include <tegula/transfer.h>
 
 #include "report.h"
 
-bool byte_order_of(enum tg_format id, struct byte_order *order)
+/* The width of red, green, blue or alpha; 0 if the format lacks it. */
+static uint32_t bits_of(const struct tg_format_info *format, enum tg_channel_name name)
 {
-    const struct tg_format_info *format = tg_format_info(id);
-    const struct tg_channel *channels = format->channels;
-    if (format->type != TG_TYPE_UNORM || format->channel_count < 3)
-        return false;
-    for (uint32_t i = 0; i < format->channel_count; i++)
-        if (channels[i].bits != 8)
-            return false;
-    bool has_fourth = format->channel_count == 4;
-    *order = (struct byte_order){ .is_bgr = channels[0].name == TG_CHANNEL_B,
-                                  .has_alpha = has_fourth && channels[3].name == TG_CHANNEL_A,
-                                  .has_filler = has_fourth && channels[3].name == TG_CHANNEL_X };
-    return channels[1].name == TG_CHANNEL_G;
-}
-
-/* The width of each of red, green, blue and alpha; 0 for those that the format lacks. */
-struct widths {
-    uint32_t bits[4];
-    bool is_alpha_only; /* such a format is shown as grey, like any single channel */
-};
-
-static struct widths widths_of(const struct tg_format_info *format)
-{
-    struct widths widths = { 0 };
     for (uint32_t i = 0; i < format->channel_count; i++) {
         struct tg_channel channel = format->channels[i];
-        if (channel.name != TG_CHANNEL_X)
-            widths.bits[channel.name <= TG_CHANNEL_A ? channel.name : TG_CHANNEL_R] = channel.bits;
+        bool is_grey = channel.name == TG_CHANNEL_L || channel.name == TG_CHANNEL_I;
+        if ((is_grey ? TG_CHANNEL_R : channel.name) == name)
+            return channel.bits;
     }
-    widths.is_alpha_only = widths.bits[TG_CHANNEL_R] == 0;
-    return widths;
-}
-
-struct samples samples_for(enum tg_format format)
-{
-    struct widths widths = widths_of(tg_format_info(format));
-    struct samples samples = { .channels = widths.bits[TG_CHANNEL_G] ? 3 : 1, .depth = 8 };
-    samples.channels += widths.bits[TG_CHANNEL_A] && !widths.is_alpha_only;
-    for (size_t i = 0; i < COUNT(widths.bits); i++)
-        if (widths.bits[i] > 8)
-            samples.depth = 16;
-    return samples;
+    return 0;
 }
 
 static bool is_integer(const struct tg_format_info *format)
@@ -55,90 +23,103 @@ static bool is_integer(const struct tg_format_info *format)
     return format->type == TG_TYPE_UINT || format->type == TG_TYPE_SINT;
 }
 
-static uint32_t sample_max(struct samples samples)
+enum tg_format alpha_as_red(enum tg_format format)
 {
-    return (1U << samples.depth) - 1;
-}
-
-static bool has_alpha(struct samples samples)
-{
-    return samples.channels % 2 == 0;
-}
-
-static uint32_t load_sample(struct samples samples, const uint8_t *pixel, uint32_t index)
-{
-    return samples.depth == 8 ? pixel[index] : pixel[2 * index] << 8 | pixel[2 * index + 1];
-}
-
-static uint8_t *store_sample(struct samples samples, uint8_t *to, uint32_t value)
-{
-    if (samples.depth == 16)
-        *to++ = (uint8_t)(value >> 8);
-    *to++ = (uint8_t)value;
-    return to;
-}
-
-static uint32_t sample_of_channel(struct samples samples, const struct widths *widths,
-                                  const uint8_t *pixel, uint32_t channel)
-{
-    if (channel != TG_CHANNEL_A)
-        return load_sample(samples, pixel, samples.channels < 3 ? 0 : channel);
-    if (has_alpha(samples))
-        return load_sample(samples, pixel, samples.channels - 1);
-    return widths->is_alpha_only ? load_sample(samples, pixel, 0) : sample_max(samples);
-}
-
-/* Every sRGB format has a byte order, so neither direction meets pack's transfer curve. */
-void samples_to_elements(struct conversion *conversion, const uint8_t *from, uint8_t *to,
-                         uint64_t pixels)
-{
-    const struct tg_format_info *format = tg_format_info(conversion->format);
-    struct samples samples = conversion->samples;
-    struct widths widths = widths_of(format);
-    for (; pixels--; from += samples.channels * samples.depth / 8, to += format->element_B) {
-        union tg_color color;
-        for (uint32_t i = 0; i < COUNT(color.u); i++) {
-            uint64_t value = sample_of_channel(samples, &widths, from, i);
-            if (!is_integer(format)) {
-                color.f[i] = (float)value / (float)sample_max(samples);
-                continue;
-            }
-            color.u[i] = (uint32_t)value;
-            if (widths.bits[i] && value >> (widths.bits[i] - (format->type == TG_TYPE_SINT)))
-                conversion->clamped++;
-        }
-        tg_format_pack(conversion->format, &color, to);
+    const struct tg_format_info *info = tg_format_info(format);
+    if (!bits_of(info, TG_CHANNEL_R)) {
+        char name[32] = "";
+        append(name, sizeof name, "R%s", info->name + 1);
+        tg_format_from_name(name, &format);
     }
+    return format;
 }
 
-static uint32_t sample_of_color(struct conversion *conversion, enum tg_channel_type type,
-                                const union tg_color *color, uint32_t channel)
+struct samples samples_for(enum tg_format format)
 {
-    double most = sample_max(conversion->samples);
-    double value = type == TG_TYPE_UINT   ? color->u[channel]
-                   : type == TG_TYPE_SINT ? color->i[channel]
-                                          : color->f[channel] * most;
-    if (value >= 0 && value <= most)
-        return (uint32_t)lrint(value);
-    conversion->clamped++;
-    return value > 0 ? (uint32_t)most : 0; /* NaN too */
+    struct samples samples = { alpha_as_red(format), .depth = 8 };
+    const struct tg_format_info *info = tg_format_info(samples.stand_for);
+    samples.channels = (bits_of(info, TG_CHANNEL_G) ? 3 : 1) + (bits_of(info, TG_CHANNEL_A) != 0);
+    for (enum tg_channel_name name = TG_CHANNEL_R; name <= TG_CHANNEL_A; name++)
+        if (bits_of(info, name) > 8)
+            samples.depth = 16;
+    return samples;
 }
 
-void elements_to_samples(struct conversion *conversion, const uint8_t *from, uint8_t *to,
-                         uint64_t pixels)
+enum tg_format samples_format(struct samples samples)
 {
-    const struct tg_format_info *format = tg_format_info(conversion->format);
-    struct samples samples = conversion->samples;
-    bool ends_in_alpha = has_alpha(samples) || widths_of(format).is_alpha_only;
-    for (; pixels--; from += format->element_B) {
-        union tg_color color;
-        tg_format_unpack(conversion->format, from, &color);
-        for (uint32_t i = 0; i < samples.channels; i++) {
-            uint32_t channel = ends_in_alpha && i + 1 == samples.channels ? TG_CHANNEL_A : i;
-            to = store_sample(samples, to,
-                              sample_of_color(conversion, format->type, &color, channel));
-        }
+    /* By the channels, then the depth. */
+    static const enum tg_format levels[][2] = {
+        { TG_FORMAT_R8_UNORM, TG_FORMAT_R16_UNORM },
+        { TG_FORMAT_R8A8_UNORM, TG_FORMAT_R16A16_UNORM },
+        { TG_FORMAT_R8G8B8A8_UNORM, TG_FORMAT_R16G16B16A16_UNORM },
+    };
+    static const enum tg_format integers[][2] = {
+        { TG_FORMAT_R8_UINT, TG_FORMAT_R16_UINT },
+        { TG_FORMAT_R8A8_UINT, TG_FORMAT_R16A16_UINT },
+        { TG_FORMAT_R8G8B8A8_UINT, TG_FORMAT_R16G16B16A16_UINT },
+    };
+    const struct tg_format_info *format = tg_format_info(samples.stand_for);
+    if (format->color_space == TG_COLOR_SPACE_SRGB)
+        return TG_FORMAT_R8G8B8A8_UNORM_SRGB;
+    return (is_integer(format) ? integers
+                               : levels)[MIN(samples.channels, 3) - 1][samples.depth == 16];
+}
+
+bool convert_rows(const struct tg_linear *from, const struct tg_linear *to, uint32_t width_px,
+                  uint32_t rows)
+{
+    struct tg_surface surface;
+    struct tg_surface_desc desc = { from->format, TG_TILING_LINEAR, .gen = TG_GEN_NONE,
+                                    .width_px = width_px, .height_px = rows };
+    struct tg_image image = { &surface, tg_host_memory(from->data, from->size_B) };
+    return succeeded(tg_surface_init(&surface, &desc)) &&
+           succeeded(tg_read(NULL, &image, NULL, to));
+}
+
+static struct tg_linear run_of(enum tg_format format, const void *data, uint64_t count)
+{
+    return (struct tg_linear){ .const_data = data,
+                               .size_B = count * tg_format_info(format)->element_B,
+                               .format = format };
+}
+
+/* One side is a PNG, so the values that fit start at 0. */
+static bool count_clamped(struct conversion *conversion, const uint8_t *pixels, uint64_t count)
+{
+    const struct tg_format_info *format = tg_format_info(conversion->to);
+    float most[4], values[1024][4];
+    for (enum tg_channel_name name = TG_CHANNEL_R; name <= TG_CHANNEL_A; name++) {
+        uint64_t codes = UINT64_C(1) << bits_of(format, name) >> (format->type == TG_TYPE_SINT);
+        most[name] = !bits_of(format, name) ? 0 : is_integer(format) ? (float)(codes - 1) : 1;
     }
+    for (uint64_t some; count; count -= some) {
+        some = MIN(count, COUNT(values));
+        struct tg_linear from = run_of(conversion->from, pixels, some);
+        struct tg_linear to = run_of(TG_FORMAT_R32G32B32A32_FLOAT, values, some);
+        if (!convert_rows(&from, &to, some, 1))
+            return false;
+        for (uint64_t i = 0; i < some; i++)
+            for (size_t c = 0; c < COUNT(most); c++)
+                conversion->clamped += most[c] && !(values[i][c] >= 0 && values[i][c] <= most[c]);
+        pixels += from.size_B;
+    }
+    return true;
+}
+
+bool convert_pixels(struct conversion *conversion, const uint8_t *from, uint8_t *to, uint64_t count)
+{
+    bool always_fits = tg_format_info(conversion->from)->type == TG_TYPE_UNORM;
+    for (uint64_t some; count; count -= some) {
+        some = MIN(count, 1 << 20);
+        struct tg_linear source = run_of(conversion->from, from, some);
+        struct tg_linear result = run_of(conversion->to, to, some);
+        if (!convert_rows(&source, &result, some, 1) ||
+            (!always_fits && !count_clamped(conversion, from, some)))
+            return false;
+        from += source.size_B;
+        to += result.size_B;
+    }
+    return true;
 }
 
 void report_clamping(const struct conversion *conversion, const char *destination)

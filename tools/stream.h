@@ -1,25 +1,36 @@
 /*
- * Tiling and detiling into a sink, a strip of rows at a time. A strip stays in the cache until it
- * is written, and no memory of the whole result's size is faulted in. Surfaces are plain 2D.
+ * Tiling and detiling frames into a sink, a strip of rows at a time. A strip stays in the cache
+ * until it is written, and no memory of the whole result's size is faulted in.
  */
 #pragma once
 
-#include <tegula/tegula.h>
-
+#include "dump.h"
+#include "input.h"
 #include "sink.h"
 
-struct tg_box whole_box(const struct tg_surface *surface);
+/* The caller fills in the first group, and has checked it. */
+struct stream {
+    struct tg_engine *engine;
+    const struct dump *dump;
+    struct tg_box box;     /* for tiling, the whole frame */
+    enum tg_format format; /* of the packed rows, if that is not the frame's */
+    bool flip;
+    struct yuv_encoding encoding;
+    struct sink *sink;
 
-/* The size of a box as packed rows of elements. */
-uint64_t packed_size_B(const struct tg_surface *surface, const struct tg_box *box);
+    struct buffer planes, rgb, scratch; /* between YUV and RGB */
+};
 
-/* Writes the surface's size_B bytes, from packed pixels. Padding is zero. */
-bool stream_tiled(struct tg_engine *engine, const struct tg_surface *surface, const uint8_t *pixels,
-                  struct sink *sink);
+/* The size of the box as packed rows; UINT64_MAX if that overflows. */
+uint64_t stream_packed_size_B(const struct stream *stream);
 
-/* Writes a box, which the caller has checked, as packed pixels. */
-bool stream_detiled(struct tg_engine *engine, const struct tg_image *image,
-                    const struct tg_box *box, struct sink *sink);
+/* Writes the dump's size_B bytes, from packed rows. Padding is zero. */
+bool stream_tiled(struct stream *stream, struct bytes pixels);
+
+/* Writes the box as packed rows, from at least the dump's min_size_B bytes. */
+bool stream_detiled(struct stream *stream, struct bytes tiled);
+
+void stream_free(struct stream *stream);
 
 /* The bytes that lie side by side in a row of tiles; W's row pitch is twice this. */
 uint64_t memory_row_B(const struct tg_surface *surface);

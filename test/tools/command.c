@@ -124,7 +124,8 @@ struct child start(struct setting setting, const char *arguments)
     if (child.pid == 0) {
         dup2(in[0], STDIN_FILENO);
         dup2(child.out, STDOUT_FILENO);
-        dup2(child.err, STDERR_FILENO);
+        dup2(setting.err_path ? open(setting.err_path, O_WRONLY | O_NOCTTY) : child.err,
+             STDERR_FILENO);
         become_command(setting, arguments);
     }
     close(in[0]);

@@ -35,6 +35,7 @@ struct setting {
     struct blob piped;      /* to standard input */
     struct blob out_so_far; /* already in the file that is standard output */
     uint64_t file_limit_B;  /* writing past it fails, as on a full disk */
+    const char *err_path;   /* standard error, in place of the outcome's */
 };
 
 struct child {

@@ -30,10 +30,14 @@ if libdrm.found()
     )
     paths += '-DSCREENSHOT="@0@"'.format(screenshot.full_path())
 endif
+ffmpeg = find_program('ffmpeg', required: false)
+if ffmpeg.found()
+    paths += '-DFFMPEG="@0@"'.format(ffmpeg.full_path())
+endif
 programs = [tool, demo, mipmaps, readme_program, screenshot]
 
 command = static_library('command', 'command.c', c_args: paths, dependencies: test_support)
-foreach name : ['examples', 'files', 'options', 'pictures', 'raw']
+foreach name : ['examples', 'ffmpeg', 'files', 'options', 'pictures', 'planes', 'raw', 'streams']
     program = executable(
         name, name + '.c',
         c_args: paths,

@@ -141,15 +141,15 @@ END_TEST
 
 START_TEST(long_input_is_never_dropped_in_silence)
 {
-    struct setting padded = { .piped = new_blob(2 * TILED_B) };
+    struct setting padded = { .piped = new_blob(TILED_B + 4096) };
     save("in", padded.piped);
-    assert_refused("tile in out" FRAME, 1, "in has 16711680 bytes");
+    assert_refused("tile in out" FRAME, 1, "in has 8359936 bytes");
     ck_assert_int_eq(run_with(padded, "tile - out" FRAME).status, 1);
 
     struct outcome outcomes[] = { run("detile in -" FRAME), run_with(padded, "detile - -" FRAME) };
     for (size_t i = 0; i < COUNT(outcomes); i++) {
         ck_assert_int_eq(outcomes[i].status, 0);
-        assert_contains(outcomes[i].err, "has 16711680 bytes");
+        assert_contains(outcomes[i].err, "has 8359936 bytes");
         ck_assert_uint_eq(outcomes[i].out.size_B, PACKED_B);
     }
 }

@@ -1,0 +1,18 @@
+/* Where a frame's planes lie in a file, as the options describe it. */
+#pragma once
+
+#include "options.h"
+
+struct dump {
+    struct tg_frame frame;
+    /* Tiles start on pages, but a file may put any number of bytes before the first page. */
+    uint64_t header_B;
+    uint64_t size_B, min_size_B; /* to the next frame, and to the last pixel; header included */
+};
+
+/* desc is the request's, with any size that came from a picture. */
+bool lay_out_dump(struct dump *dump, const struct tg_surface_desc *desc,
+                  const struct request *request);
+
+/* Such as "1920x1080 NV12". */
+struct tg_label frame_label(const struct tg_frame *frame);
