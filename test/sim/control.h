@@ -53,6 +53,15 @@ struct sim_counters {
     uint64_t batches, pending_batches, resets; /* submitted; not yet run; discarded */
     uint64_t blits, fast_blits, fills;         /* the first includes the other two */
     uint64_t cpu_maps, wc_maps, gtt_maps;
+    uint64_t walkers, threads, work_items;
+    uint64_t instructions, sampler_messages, memory_messages; /* once each, whatever their lanes */
+};
+
+/* How often an opcode, by iga64's name for it, or a kind of message has been executed. */
+struct sim_tally {
+    const char *name;
+    bool is_message;
+    uint64_t count;
 };
 
 struct sim_control {
@@ -68,9 +77,13 @@ struct sim_control {
     /* GEM_CREATE gives ENOMEM rather than take live_B past this. UINT64_MAX lifts the limit. */
     void (*limit_memory)(uint64_t limit_B);
     void (*hang)(enum sim_hang hang);
+    /* Gives the sampler the two faults that compilers for Gen work around. */
+    void (*fault_sampler)(bool faulty);
 
     struct sim_counters (*counters)(void);
-    /* Zeroes all but the live and pending counts, and lowers peak_B to live_B. */
+    /* Copies up to capacity tallies that are not zero. Returns how many there are. */
+    size_t (*tallies)(struct sim_tally *tallies, size_t capacity);
+    /* Zeroes the tallies and all but the live and pending counts, and lowers peak_B to live_B. */
     void (*clear_counters)(void);
     /* Copies up to capacity dwords of the last batch submitted, relocated. Returns its length. */
     size_t (*last_batch)(uint32_t *dwords, size_t capacity);

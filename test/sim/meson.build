@@ -3,15 +3,21 @@
 sim_env = {}
 sim_depends = []
 
+sim_absent = executable('absent', 'suites/absent.c', dependencies: test_support)
 sim_libdrm = dependency('libdrm_intel', required: false)
 if not sim_libdrm.found()
-    test('sim', executable('absent', 'suites/absent.c', dependencies: test_support), suite: 'sim')
+    test('sim', sim_absent, env: {'WHY': 'libdrm_intel is not installed'}, suite: 'sim')
     subdir_done()
 endif
 
 sim_sources = files(
     'sim.c',
-    'gpu/blitter.c', 'gpu/commands.c', 'gpu/memory.c', 'gpu/tiling.c',
+    'eu/arithmetic.c', 'eu/compact.c', 'eu/decode.c', 'eu/flow.c', 'eu/opcodes.c', 'eu/operands.c',
+    'eu/thread.c', 'eu/validate.c',
+    'gpu/blitter.c', 'gpu/commands.c', 'gpu/memory.c', 'gpu/pipeline.c', 'gpu/tiling.c',
+    'gpu/walker.c',
+    'messages/dataport.c', 'messages/format.c', 'messages/sampler.c', 'messages/send.c',
+    'messages/surface.c', 'messages/typed.c',
     'i915/buffer.c', 'i915/context.c', 'i915/control.c', 'i915/execbuffer.c', 'i915/handles.c',
     'i915/mapping.c', 'i915/node.c', 'i915/preload.c', 'i915/queue.c',
 )
@@ -19,6 +25,7 @@ sim_arguments = {
     'dependencies': [
         sim_libdrm.partial_dependency(compile_args: true), threads, cc.find_library('m'),
     ],
+    'c_args': '-frounding-math',
     'gnu_symbol_visibility': 'hidden',
 }
 

@@ -4,9 +4,22 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct sim_counters counters;
 struct whereabouts whereabouts;
+bool sampler_faults;
+struct sim_tally tallies[256]; /* more than the tables of opcodes and messages hold */
+
+uint64_t *tally(const char *name, bool is_message)
+{
+    struct sim_tally *entry = tallies;
+    while (entry->name && entry->name != name)
+        entry++;
+    entry->name = name;
+    entry->is_message = is_message;
+    return &entry->count;
+}
 
 void violation(const char *rule, const char *format, ...)
 {
@@ -33,6 +46,15 @@ void *allocate(size_t count, size_t size_B)
         abort();
     }
     return memory;
+}
+
+void *enlarge(void *array, size_t count, size_t new_count, size_t size_B)
+{
+    void *longer = allocate(new_count, size_B);
+    if (count)
+        memcpy(longer, array, count * size_B);
+    free(array);
+    return longer;
 }
 
 /* After the kernel's i915_pci.c. The first match wins. */

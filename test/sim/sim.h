@@ -13,6 +13,12 @@ enum {
 };
 
 extern struct sim_counters counters;
+extern bool sampler_faults;
+
+/* Every name that has been counted, up to the first NULL. */
+extern struct sim_tally tallies[];
+/* The count for a name, which must last. */
+uint64_t *tally(const char *name, bool is_message);
 
 /* Stops the process, naming the rule and what was being run. */
 _Noreturn void violation(const char *rule, const char *format, ...)
@@ -28,6 +34,8 @@ extern struct whereabouts whereabouts;
 
 /* Zeroed memory. Running out of it is fatal. */
 void *allocate(size_t count, size_t size_B) __attribute__((returns_nonnull));
+/* Frees an array, and returns a longer one that starts the same and ends in zeroes. */
+void *enlarge(void *array, size_t count, size_t new_count, size_t size_B);
 
 /* Bits high to low, both included, as the manuals write them. */
 static inline uint32_t bits(uint32_t dword, unsigned high, unsigned low)

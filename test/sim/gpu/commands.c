@@ -1,10 +1,10 @@
 /* The command streamer: it fetches packets, checks their headers and runs the general ones. */
 #include "gpu.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
+    L3CNTLREG = 0x7034,
     BCS_SWCTRL = 0x22200,
     MAX_PACKET_DWORDS = 257,
     MAX_COMMANDS = 1 << 24,
@@ -48,17 +48,10 @@ static void mi_batch_buffer_end(struct gpu *gpu, const uint32_t *packet)
     gpu->resume = 0;
 }
 
-static void store(struct gpu *gpu, uint64_t address, const void *data, size_t size_B)
-{
-    REQUIRE(address % size_B == 0, "illegal-field", "%zu bytes are stored at 0x%" PRIx64, size_B,
-            address);
-    memcpy(gpu_memory(gpu, address, size_B, WRITE, "stored value"), data, size_B);
-}
-
 static void mi_store_data_imm(struct gpu *gpu, const uint32_t *packet)
 {
-    store(gpu, gpu_address(gpu, &packet[gpu->chip->gen >= 80 ? 1 : 2]), &packet[3],
-          4 * (size_t)(packet_dwords(packet) - 3));
+    gpu_store(gpu, gpu_address(gpu, &packet[gpu->chip->gen >= 80 ? 1 : 2]), &packet[3],
+              4 * (size_t)(packet_dwords(packet) - 3));
 }
 
 static void mi_flush_dw(struct gpu *gpu, const uint32_t *packet)
@@ -66,12 +59,24 @@ static void mi_flush_dw(struct gpu *gpu, const uint32_t *packet)
     gpu->blits_unflushed = false;
     unsigned data = gpu->chip->gen >= 80 ? 3 : 2;
     if (bit(packet[0], 14))
-        store(gpu, gpu_address(gpu, &packet[1]), &packet[data],
-              4 * (size_t)(packet_dwords(packet) - data));
+        gpu_store(gpu, gpu_address(gpu, &packet[1]), &packet[data],
+                  4 * (size_t)(packet_dwords(packet) - data));
 }
+
+/* Those that Intel's driver writes on Gen9. Only the first changes anything here. */
+static const uint32_t render_registers[] = {
+    L3CNTLREG, 0x2580, /* CS_CHICKEN1: how to preempt */
+    0xe404,            /* the order in which threads are picked */
+};
 
 static void load_register(struct gpu *gpu, uint32_t offset, uint32_t value)
 {
+    for (size_t i = 0; gpu->ring == RING_RENDER && i < LENGTH(render_registers); i++)
+        if (offset == render_registers[i]) {
+            if (offset == L3CNTLREG)
+                gpu->state->l3_control = value;
+            return;
+        }
     REQUIRE(offset == BCS_SWCTRL && gpu->ring == RING_BLITTER, "privileged",
             "a batch on this ring may not write register 0x%x", offset);
     REQUIRE(!gpu->blits_unflushed, "swctrl-unflushed",
@@ -90,6 +95,8 @@ static void mi_load_register_imm(struct gpu *gpu, const uint32_t *packet)
 
 #define MI(opcode) ((uint32_t)(opcode) << 23)
 #define BLT(opcode) (2U << 29 | (uint32_t)(opcode) << 22)
+#define GEN9(opcode, flags, dwords) \
+    (uint32_t)(opcode) << 16, flags, RING_RENDER, 90, 90, dwords, dwords
 #define ANY (RING_RENDER | RING_BLITTER)
 
 /* The header bits that hold the opcode, by command type. */
@@ -100,7 +107,7 @@ static const struct command {
     uint32_t opcode, flags; /* the other header bits that may be set, besides the length */
     unsigned rings, first_gen, last_gen;
     unsigned min_dwords, max_dwords;
-    void (*run)(struct gpu *gpu, const uint32_t *packet);
+    command_handler *run;
 } commands[] = {
     { "MI_NOOP", MI(0x00), 0, ANY, 60, 127, 1, 1, nothing },
     { "MI_ARB_CHECK", MI(0x05), 0, ANY, 60, 127, 1, 1, nothing },
@@ -116,6 +123,17 @@ static const struct command {
     { "XY_COLOR_BLT", BLT(0x50), 0x300800, RING_BLITTER, 80, 125, 7, 7, xy_color_blt },
     { "XY_SRC_COPY_BLT", BLT(0x53), 0x308800, RING_BLITTER, 60, 75, 8, 8, xy_src_copy_blt },
     { "XY_SRC_COPY_BLT", BLT(0x53), 0x308800, RING_BLITTER, 80, 125, 10, 10, xy_src_copy_blt },
+
+    { "STATE_BASE_ADDRESS", GEN9(0x6101, 0, 19), state_base_address },
+    { "STATE_SIP", GEN9(0x6102, 0, 3), nothing },
+    { "GPGPU_CSR_BASE_ADDRESS", GEN9(0x6104, 0, 3), nothing },
+    { "PIPELINE_SELECT", GEN9(0x6904, 0xff33, 1), pipeline_select },
+    { "MEDIA_VFE_STATE", GEN9(0x7000, 0, 9), media_vfe_state },
+    { "MEDIA_CURBE_LOAD", GEN9(0x7001, 0, 4), media_curbe_load },
+    { "MEDIA_INTERFACE_DESCRIPTOR_LOAD", GEN9(0x7002, 0, 4), media_interface_descriptor_load },
+    { "MEDIA_STATE_FLUSH", GEN9(0x7004, 0, 2), nothing },
+    { "GPGPU_WALKER", GEN9(0x7105, 0, 15), gpgpu_walker },
+    { "PIPE_CONTROL", GEN9(0x7a00, 0, 6), pipe_control },
 };
 
 static const struct command *find_command(const struct gpu *gpu, uint32_t header)
@@ -165,6 +183,7 @@ static void run_command(struct gpu *gpu)
 
 void gpu_run(struct gpu *gpu)
 {
+    gpu_join_bindings(gpu);
     gpu->next = gpu->start;
     gpu->end = gpu->start + gpu->length_B;
     for (unsigned count = 0; !gpu->done; count++) {

@@ -2,6 +2,20 @@
 #include "gpu.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+void gpu_join_bindings(struct gpu *gpu)
+{
+    struct binding *end = gpu->bindings + gpu->binding_count;
+    for (struct binding *first = gpu->bindings; first < end; first++)
+        for (const struct binding *next = gpu->bindings; first->user_memory && next < end; next++)
+            if (next->user_memory && next->address == first->address + first->size_B &&
+                next->memory == first->memory + first->size_B &&
+                next->read_only == first->read_only) {
+                first->size_B += next->size_B;
+                gpu_join_bindings(gpu);
+            }
+}
 
 const struct binding *gpu_binding(const struct gpu *gpu, uint64_t address, uint64_t size_B,
                                   enum access access, const char *what)
@@ -27,6 +41,13 @@ uint8_t *gpu_memory(const struct gpu *gpu, uint64_t address, uint64_t size_B, en
 {
     const struct binding *binding = gpu_binding(gpu, address, size_B, access, what);
     return binding->memory + (address - binding->address);
+}
+
+void gpu_store(const struct gpu *gpu, uint64_t address, const void *data, size_t size_B)
+{
+    REQUIRE(address % size_B == 0, "illegal-field", "%zu bytes are stored at 0x%" PRIx64, size_B,
+            address);
+    memcpy(gpu_memory(gpu, address, size_B, WRITE, "stored value"), data, size_B);
 }
 
 uint64_t gpu_address(const struct gpu *gpu, const uint32_t *dwords)

@@ -1,7 +1,9 @@
 /* The lock, and the settings that tests change through control.h or the environment. */
 #include "i915.h"
 
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,6 +62,22 @@ static void hang(enum sim_hang kind)
     LOCKED(queue_set_hang(kind));
 }
 
+static void fault_sampler(bool faulty)
+{
+    LOCKED(sampler_faults = faulty);
+}
+
+static size_t read_tallies(struct sim_tally *copies, size_t capacity)
+{
+    size_t count = 0;
+    sim_lock();
+    for (const struct sim_tally *entry = tallies; entry->name; entry++)
+        if (entry->count && count++ < capacity)
+            copies[count - 1] = *entry;
+    sim_unlock();
+    return count;
+}
+
 static struct sim_counters read_counters(void)
 {
     sim_lock();
@@ -78,6 +96,8 @@ static void clear_counters(void)
                                       .peak_B = counters.live_B,
                                       .live_userptr_B = counters.live_userptr_B,
                                       .pending_batches = counters.pending_batches };
+    for (struct sim_tally *entry = tallies; entry->name; entry++)
+        entry->count = 0;
     sim_unlock();
 }
 
@@ -95,6 +115,8 @@ EXPORT const struct sim_control tegula_sim_control = {
     .refuse_userptr = refuse_userptr,
     .limit_memory = limit_memory,
     .hang = hang,
+    .fault_sampler = fault_sampler,
+    .tallies = read_tallies,
     .counters = read_counters,
     .clear_counters = clear_counters,
     .last_batch = last_batch,
@@ -139,4 +161,22 @@ __attribute__((constructor)) static void start(void)
             mode++;
         choose_swizzle(mode);
     }
+    const char *faults = getenv("TEGULA_SIM_SAMPLER_FAULTS");
+    sampler_faults = faults && strcmp(faults, "1") == 0;
+}
+
+/* Appends, so that the processes of one run can share the file. */
+__attribute__((destructor)) static void write_tallies(void)
+{
+    const char *path = getenv("TEGULA_SIM_TALLIES");
+    struct sim_tally copies[256];
+    size_t count = path && *path ? read_tallies(copies, LENGTH(copies)) : 0;
+    if (!count)
+        return;
+    FILE *file = fopen(path, "a");
+    for (size_t i = 0; file && i < count; i++)
+        fprintf(file, "%s\t%s\t%" PRIu64 "\n", copies[i].is_message ? "message" : "opcode",
+                copies[i].name, copies[i].count);
+    if (!file || fclose(file))
+        perror(path);
 }

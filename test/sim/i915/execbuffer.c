@@ -90,7 +90,8 @@ static bool place(struct submission *submission, unsigned index, uint64_t from, 
     if ((exact && address != from) ||
         !fits(address, buffer->size_B, address_limit(submission, index)))
         return false;
-    submission->bindings[index] = (struct binding){ address, buffer->size_B, buffer->memory };
+    submission->bindings[index] =
+        (struct binding){ address, buffer->size_B, buffer->memory, buffer->userptr };
     return true;
 }
 

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -54,11 +52,7 @@ uint32_t table_add(struct table *table, void *object)
         index++;
     if (index == table->size) {
         table->size = 2 * index + 16;
-        void **slots = allocate(table->size, sizeof *slots);
-        if (index)
-            memcpy(slots, table->slots, index * sizeof *slots);
-        free(table->slots);
-        table->slots = slots;
+        table->slots = enlarge(table->slots, index, table->size, sizeof *table->slots);
     }
     table->slots[index] = object;
     return index + 1;
