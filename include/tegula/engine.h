@@ -43,7 +43,8 @@ struct tg_buffer {
 
 struct tg_way {
     enum tg_route route;
-    bool staged; /* the job's host side passes through buffers, a part at a time */
+    bool staged;          /* the job's host side passes through buffers, a part at a time */
+    uint32_t max_width_B; /* of a staged part: 0 for any, or a multiple of 1536 */
 };
 
 #define TG_MAX_WAYS 4

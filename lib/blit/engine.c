@@ -52,6 +52,21 @@ void *tg_engine_device(const struct tg_engine *engine, const struct tg_engine_op
     return engine && engine->ops == ops ? engine->device : NULL;
 }
 
+/* Staging is packed, so a device that limits pitches gets a wide job a column at a time. */
+static enum tg_status run_staged(struct tg_engine *engine, const struct tg_job *job,
+                                 struct tg_way way)
+{
+    enum tg_status status = TG_OK;
+    struct tg_extent column = job->extent;
+    for (uint64_t x_B = 0; x_B < job->extent.width_B && status == TG_OK; x_B += column.width_B) {
+        if (way.max_width_B)
+            column.width_B = tg_min(job->extent.width_B - x_B, way.max_width_B);
+        struct tg_job part = tg_job_part(job, x_B, 0, 0, column);
+        status = tg_ring_run(engine, &part, way.route);
+    }
+    return status;
+}
+
 static enum tg_status run_way(struct tg_engine *engine, const struct tg_job *job, struct tg_way way)
 {
     if (tg_job_is_on_host(job)) {
@@ -59,7 +74,7 @@ static enum tg_status run_way(struct tg_engine *engine, const struct tg_job *job
         return TG_OK;
     }
     if (way.staged)
-        return tg_ring_run(engine, job, way.route);
+        return run_staged(engine, job, way);
     void *ticket = NULL;
     enum tg_status status = engine->ops->submit(engine->device, job, way.route, &ticket);
     return status != TG_OK ? status : engine->ops->wait(engine->device, ticket);
