@@ -35,3 +35,4 @@ tegula_internal = declare_dependency(
 )
 
 subdir('blit/opencl')
+subdir('blit/i915')

@@ -23,6 +23,7 @@ subdir('tiling')
 subdir('surface')
 subdir('blit')
 subdir('frames')
+subdir('blit/i915')
 if png.found()
     subdir('tools')
 endif
