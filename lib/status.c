@@ -121,7 +121,7 @@ static const struct {
     { TG_ERROR_ENGINE_KIND, "the engine is not of the kind that this call is for" },
     { TG_ERROR_MEMORY_ACCESS, "the buffer was created with flags that forbid this access" },
 
-    { TG_ERROR_NOT_I915, "the descriptor or the engine is not one for Intel's i915 driver" },
+    { TG_ERROR_NOT_I915, "the descriptor is not a device of Intel's i915 driver" },
     { TG_ERROR_GPU_TOO_OLD, "the GPU is older than Gen7 (Ivy Bridge)" },
     { TG_ERROR_GPU_TOO_NEW, "the GPU is newer than Gen12 (Raptor Lake), where libdrm_intel ends" },
     { TG_ERROR_GPU_DISCRETE, "the GPU is a discrete one, which libdrm_intel cannot drive" },

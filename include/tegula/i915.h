@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include <tegula/transfer.h>
+#include <tegula/kernel.h>
 
 TG_BEGIN_DECLS
 
@@ -21,12 +21,26 @@ struct tg_i915_chip {
 /* Says whether an engine can drive a DRM node. *chip is set for a refused i915 chip too. */
 TG_API enum tg_status tg_i915_identify(int fd, struct tg_i915_chip *chip);
 
+struct tg_i915_work;
+
+/*
+ * Runs the copy kernel of kernel.h, which you have compiled for Gen9, and so opens TG_ROUTE_KERNEL.
+ * start passes work on to tg_i915_launch, with uncached set. The memories are whole buffers; a fill
+ * has no from. Several threads may call it at once, for as long as the engine lives.
+ */
+struct tg_i915_launcher {
+    enum tg_status (*start)(void *data, const struct tg_kernel_launch *launch, struct tg_memory to,
+                            struct tg_memory from, struct tg_i915_work **work);
+    void *data;
+};
+
 /* An omitted field picks the default. */
 struct tg_i915_desc {
     /* Yours, made on the same descriptor. libdrm_intel has one for each, so it is shared anyway. */
     struct _drm_intel_bufmgr *bufmgr;
     uint64_t timeout_ns; /* of each wait for the GPU; default 20 s */
     struct tg_host_desc host;
+    struct tg_i915_launcher launcher; /* default: none; ignored where kernels cannot run */
 };
 
 /* Keep fd open until the engine and all of its memory are gone. desc may be NULL. */

@@ -74,8 +74,6 @@ struct tg_i915_launch {
     bool uncached;
 };
 
-struct tg_i915_work;
-
 /*
  * Launches run in order, and transfers of their memory wait for them. If work is NULL, this waits
  * too. Otherwise pass *work to tg_i915_wait, once, before the engine is destroyed.

@@ -114,6 +114,7 @@ enum tg_status tg_gpu_open(int fd, const struct tg_i915_desc *desc, struct tg_gp
     made->fd = fd;
     made->info.chip = chip;
     made->timeout_ns = desc->timeout_ns ? desc->timeout_ns : DEFAULT_TIMEOUT_NS;
+    made->launcher = desc->launcher;
     made->references = 1;
     pthread_mutex_init(&made->lock, NULL);
     pthread_mutex_init(&made->scratch_lock, NULL);

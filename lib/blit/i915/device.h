@@ -22,6 +22,7 @@ struct tg_gpu {
     struct tg_i915_info info;
     uint32_t scratch_slots; /* the thread numbers that the hardware may use to find scratch */
     uint64_t timeout_ns;
+    struct tg_i915_launcher launcher;
     bool pins; /* buffers stay at addresses of our choice; otherwise the kernel relocates */
     struct tg_engine *engine; /* NULL once it is destroyed */
     atomic_uint references;

@@ -65,6 +65,22 @@ static enum tg_status start_blit(struct tg_gpu *gpu, struct tg_job *job, struct 
     return status;
 }
 
+static enum tg_status start_kernel(const struct tg_gpu *gpu, const struct tg_job *job,
+                                   struct tg_batch **batch)
+{
+    const uint32_t narrowest_simd = 8;
+    struct tg_kernel_launch launch =
+        tg_kernel_prepare(job, gpu->info.group_threads * narrowest_simd);
+    struct tg_memory from = { 0 };
+    if (!job->is_fill)
+        from = tg_gem_memory(job->from.memory.handle);
+    struct tg_i915_work *work = NULL;
+    enum tg_status status = gpu->launcher.start(gpu->launcher.data, &launch,
+                                                tg_gem_memory(job->to.memory.handle), from, &work);
+    *batch = (struct tg_batch *)work;
+    return status;
+}
+
 static enum tg_status submit(void *device, const struct tg_job *given, enum tg_route route,
                              void **ticket)
 {
@@ -73,8 +89,9 @@ static enum tg_status submit(void *device, const struct tg_job *given, enum tg_r
         return TG_ERROR_GPU_LOST;
     struct tg_job job = *given;
     struct tg_batch *batch = NULL;
-    enum tg_status status =
-        route == TG_ROUTE_CPU ? run_on_cpu(gpu, &job) : start_blit(gpu, &job, &batch);
+    enum tg_status status = route == TG_ROUTE_CPU       ? run_on_cpu(gpu, &job)
+                            : route == TG_ROUTE_BLITTER ? start_blit(gpu, &job, &batch)
+                                                        : start_kernel(gpu, &job, &batch);
     *ticket = batch;
     return status;
 }
@@ -138,5 +155,5 @@ enum tg_status tg_i915_engine_create(int fd, const struct tg_i915_desc *desc,
 enum tg_status tg_gpu_of(const struct tg_engine *engine, struct tg_gpu **gpu)
 {
     *gpu = tg_engine_device(engine, &ops);
-    return *gpu ? TG_OK : engine ? TG_ERROR_NOT_I915 : TG_ERROR_NULL;
+    return *gpu ? TG_OK : engine ? TG_ERROR_ENGINE_KIND : TG_ERROR_NULL;
 }

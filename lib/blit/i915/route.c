@@ -62,10 +62,12 @@ struct tg_plan tg_route_plan(const struct tg_gpu *gpu, const struct tg_job *job,
     bool cpu_first = prefers_cpu(gpu, job);
     const struct tg_way cpu = { TG_ROUTE_CPU }, blit_in_place = { TG_ROUTE_BLITTER };
     const struct tg_way blit = { TG_ROUTE_BLITTER, staged, TG_BLIT_WIDTH_B };
+    const struct tg_way kernel = { TG_ROUTE_KERNEL, staged };
     const struct candidate candidates[] = {
         { cpu, cpu_first },
         { blit_in_place, staged && fit_in_place(gpu, job) == TG_BLIT_RECTANGLES },
         { blit, fit == TG_BLIT_RECTANGLES },
+        { kernel, gpu->launcher.start && gpu->info.threads },
         { cpu, !cpu_first },
         { blit, fit == TG_BLIT_ROWS },
     };

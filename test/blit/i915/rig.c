@@ -8,6 +8,7 @@
 #include <xf86drm.h>
 
 struct test_gpu gpu;
+static bool at_start;
 
 int test_open_node(void)
 {
@@ -48,7 +49,7 @@ struct tg_engine *test_gpu_open(uint16_t chip)
 void test_gpu_close(struct tg_engine *engine)
 {
     tg_engine_destroy(engine);
-    if (gpu.sim) {
+    if (gpu.sim && !gpu.closes_fail) {
         struct sim_counters left = gpu.sim->counters();
         ck_assert_uint_eq(left.gtt_maps, 0);
         ck_assert_msg(left.pending_batches || left.live_buffers + left.live_userptr_B == 0,
@@ -85,7 +86,7 @@ static struct tg_memory upload(struct tg_engine *engine, const struct tg_surface
                                const uint8_t *bytes)
 {
     struct tg_memory memory;
-    if (bytes[0] % 4) {
+    if (at_start || bytes[0] % 4) {
         ASSERT_OK(tg_i915_alloc_surface(engine, surface, &memory));
     } else {
         uint64_t offset_B = surface->tiling == TG_TILING_LINEAR ? bytes[0] : 64 << 10;
@@ -145,6 +146,13 @@ void test_gem_image(struct test_image *image, struct tg_surface_desc desc)
     if (desc.gen == TG_GEN_DEFAULT)
         desc.gen = TG_GEN_NONE;
     test_image_init(image, &gem_rig, gpu.engine, &desc, &gpu.seed);
+}
+
+void test_gem_image_at_start(struct test_image *image, struct tg_surface_desc desc)
+{
+    at_start = true;
+    test_gem_image(image, desc);
+    at_start = false;
 }
 
 struct tg_surface_desc test_frame(enum tg_tiling tiling, uint32_t width_px, uint32_t height_px)

@@ -16,6 +16,7 @@ extern struct test_gpu {
     struct tg_engine *engine;
     struct tg_i915_info info;
     uint64_t seed;
+    bool closes_fail; /* so buffers may be left */
 } gpu;
 
 /* The first render node that the engine can drive, or -1. */
@@ -38,6 +39,8 @@ void test_raw_unmap(struct tg_memory memory, uint8_t *data);
 
 /* A GEM image of random bytes, free of any generation's limits unless desc names one. */
 void test_gem_image(struct test_image *image, struct tg_surface_desc desc);
+/* The same, always at the start of a buffer that was allocated for it. */
+void test_gem_image_at_start(struct test_image *image, struct tg_surface_desc desc);
 
 /* RGBA8. */
 struct tg_surface_desc test_frame(enum tg_tiling tiling, uint32_t width_px, uint32_t height_px);
