@@ -222,7 +222,8 @@ static bool accept_total(const struct job *job, struct total total)
     }
     bool is_single = is_picture(job->in) || is_picture(job->out);
     char outcome[192] = "";
-    if (frames > 1 && is_single)
+    bool is_refused = !frames || (job->tiles && rest_B && !total.is_least);
+    if (frames > 1 && is_single && !is_refused)
         append(outcome, sizeof outcome,
                ": a picture holds one frame, so taking the first of %s%" PRIu64,
                total.is_least ? "at least " : "", frames);
@@ -230,14 +231,14 @@ static bool accept_total(const struct job *job, struct total total)
         append(outcome, sizeof outcome,
                ": %s a partial frame of %" PRIu64 " bytes after %" PRIu64 " whole ones",
                job->tiles ? "it ends in" : "ignoring", rest_B, frames);
-    else if (job->tiles && (!frames || rest_B))
+    else if (job->tiles && is_refused)
         append(outcome, sizeof outcome, ": check --size and --format");
     else if (frames && rest_B)
         append(outcome, sizeof outcome, ": ignoring the rest, a partial frame of %" PRIu64 " bytes",
                rest_B);
     if (!frames || outcome[0])
         report_size(job, total, outcome);
-    return frames && !(job->tiles && rest_B && !total.is_least);
+    return !is_refused;
 }
 
 /* Takes frames until the input ends. A picture takes one, and the rest is only counted. */

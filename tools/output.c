@@ -132,6 +132,7 @@ bool output_open(struct output *output, const char *path)
     bool is_standard = strcmp(path, "-") == 0;
     output->name = is_standard ? "standard output" : path;
     output->undo_size_B = -1;
+    output->written_B = output->reserved_B = 0;
     output->fd = is_standard ? share_descriptor(output, STDOUT_FILENO) : open_path(output, path);
     if (output->fd < 0)
         return cannot_write(output);
@@ -141,7 +142,11 @@ bool output_open(struct output *output, const char *path)
 
 bool output_reserve(struct output *output, uint64_t size_B)
 {
-    if (draft[0] && fallocate(output->fd, 0, 0, (off_t)size_B) &&
+    uint64_t start_B = output->reserved_B;
+    if (!draft[0] || size_B <= start_B)
+        return true;
+    output->reserved_B = size_B;
+    if (fallocate(output->fd, 0, (off_t)start_B, (off_t)(size_B - start_B)) &&
         (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
         return cannot_write(output);
     return true;
@@ -149,6 +154,10 @@ bool output_reserve(struct output *output, uint64_t size_B)
 
 bool output_write(struct output *output, const void *data, uint64_t size_B)
 {
+    /* Even claimed just in time, space spares ext4 a flush when the draft replaces a file. */
+    output->written_B += size_B;
+    if (!output_reserve(output, output->written_B))
+        return false;
     for (uint64_t done_B = 0; done_B < size_B;) {
         ssize_t count = write(output->fd, (const uint8_t *)data + done_B, size_B - done_B);
         if (count < 0)

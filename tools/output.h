@@ -15,12 +15,13 @@ struct output {
     int fd;
     char target[PATH_MAX]; /* the name after symbolic links */
     off_t undo_size_B;     /* of a file that the caller opened for us, or -1 */
+    uint64_t written_B, reserved_B;
 };
 
 /* "-" is standard output. */
 bool output_open(struct output *output, const char *path);
 
-/* Claims the space ahead, which finds a full disk early and makes writing faster. */
+/* Claims the space up to size_B, which finds a full disk early and makes writing faster. */
 bool output_reserve(struct output *output, uint64_t size_B);
 
 bool output_write(struct output *output, const void *data, uint64_t size_B);
