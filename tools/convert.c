@@ -18,6 +18,7 @@ struct job {
     struct picture_shape picture; /* of an input that is one */
     struct dump dump;
     struct stream stream;
+    struct sink sink;
     uint64_t frame_B,
         min_frame_B; /* of the input: from one to the next, and the least at the end */
     uint64_t frames_done;
@@ -144,7 +145,8 @@ static bool start_stream(struct job *job)
     *stream = (struct stream){ .dump = &job->dump,
                                .format = packed_format(job),
                                .flip = job->request->given[OPTION_FLIP],
-                               .encoding = job->request->encoding };
+                               .encoding = job->request->encoding,
+                               .sink = &job->sink };
     if (!choose_box(job, &stream->box))
         return false;
     job->frame_B = job->tiles ? stream_packed_size_B(stream) : job->dump.size_B;
@@ -166,7 +168,7 @@ static bool scrambled_shape(const struct job *job, struct picture_shape *shape)
     return picture_size_allowed(job->out, width_px, height_px);
 }
 
-static bool open_output(const struct job *job, struct sink *sink, uint64_t frames)
+static bool open_output(struct job *job, uint64_t frames)
 {
     const struct stream *stream = &job->stream;
     struct picture_shape shape = { stream->format ? stream->format : job->request->desc.format,
@@ -176,7 +178,7 @@ static bool open_output(const struct job *job, struct sink *sink, uint64_t frame
     uint64_t size_B = job->tiles ? job->dump.size_B : stream_packed_size_B(stream);
     if (__builtin_mul_overflow(size_B, frames, &size_B) || size_B > INT64_MAX)
         return fail("cannot write %s: %s", job->out, tg_status_string(TG_ERROR_OVERFLOW));
-    return sink_open(sink, job->out, shape, size_B);
+    return sink_open(&job->sink, job->out, shape, size_B);
 }
 
 /* How much input there was. */
@@ -282,14 +284,11 @@ static bool convert(struct job *job)
         return false;
 
     uint64_t frames = is_known ? (known.size_B - job->min_frame_B) / job->frame_B + 1 : 0;
-    struct sink sink;
-    job->stream.sink = &sink;
-    if (!open_output(job, &sink, is_known && !is_picture(job->in) ? frames : 1))
+    if (!open_output(job, is_known && !is_picture(job->in) ? frames : 1))
         return false;
     bool ok = convert_frames(job, first, &total, frames);
     end_progress();
-    job->stream.sink = NULL;
-    return sink_close(&sink, ok && (is_known || accept_total(job, total)));
+    return sink_close(&job->sink, ok && (is_known || accept_total(job, total)));
 }
 
 static bool run_job(const struct request *request, bool tiles)

@@ -110,12 +110,20 @@ static const struct {
     const char *format, *order;
     int depth;
 } targets[] = {
-    { "R8G8B8A8_UNORM", "rgba", 8 },      { "B8G8R8A8_UNORM_SRGB", "bgra", 8 },
-    { "B8G8R8X8_UNORM", "bgrx", 8 },      { "R8G8B8_UNORM_SRGB", "rgb", 8 },
-    { "R16G16B16A16_UNORM", "rgba", 16 }, { "R8G8_UNORM", "rg", 8 },
-    { "R16G16B16X16_UNORM", "rgbx", 16 }, { "A8R8G8B8_UNORM", "argb", 8 },
-    { "X8B8G8R8_UNORM", "xbgr", 8 },      { "B8G8R8_UNORM", "bgr", 8 },
+    { "R8G8B8A8_UNORM", "rgba", 8 },
+    { "B8G8R8A8_UNORM_SRGB", "bgra", 8 },
+    { "B8G8R8X8_UNORM", "bgrx", 8 },
+    { "R8G8B8_UNORM_SRGB", "rgb", 8 },
+    { "R16G16B16A16_UNORM", "rgba", 16 },
+    { "R8G8_UNORM", "rg", 8 },
+    { "R16G16B16X16_UNORM", "rgbx", 16 },
+    { "A8R8G8B8_UNORM", "argb", 8 },
+    { "X8B8G8R8_UNORM", "xbgr", 8 },
+    { "B8G8R8_UNORM", "bgr", 8 },
     { "R8G8B8X8_UNORM_SRGB", "rgbx", 8 },
+    { "R8_UNORM", "r", 8 },
+    { "L16_UNORM", "r", 16 },
+    { "R16A16_UNORM", "ra", 16 },
 };
 
 static struct blob expected(const struct picture *picture, const char *order, int depth)
@@ -143,6 +151,9 @@ START_TEST(every_kind_of_png_is_read)
     for (size_t i = 0; i < COUNT(targets); i++)
         assert_same(tegula("tile in.PNG - --tiling linear --format %s", targets[i].format),
                     expected(&picture, targets[i].order, targets[i].depth));
+    bool has_alpha = picture.has_trns || (picture.kind.color_type & PNG_COLOR_MASK_ALPHA);
+    assert_same(tegula("tile in.PNG - --tiling linear --format A8_UNORM"),
+                expected(&picture, has_alpha ? "a" : "r", 8));
 }
 END_TEST
 
@@ -155,7 +166,9 @@ START_TEST(pictures_are_written)
     for (int pixel = 0; pixel < PIXELS; pixel++) {
         if (!strchr(order, 'a'))
             picture.samples[pixel][3] = (1 << picture.kind.depth) - 1;
-        if (!strchr(order, 'b'))
+        if (!strchr(order, 'g'))
+            picture.samples[pixel][1] = picture.samples[pixel][2] = picture.samples[pixel][0];
+        else if (!strchr(order, 'b'))
             picture.samples[pixel][2] = 0;
     }
     save("in", pixels);
