@@ -26,8 +26,8 @@ static struct typed begin(const struct message *message, enum access access)
     message_lanes(message, slots == 1 || slots == 2 ? LANES : 0);
     unsigned sent = access == WRITE ? data : 0;
     int room = (int)(message->length - message->has_header - sent);
-    int needed = (int)(typed.surface->dimensions + typed.surface->array);
-    typed.coordinates = (unsigned)MIN(MAX(room, needed), 4);
+    /* The layer may be left out: Mesa marks every 2D surface as an array, and sends U and V. */
+    typed.coordinates = (unsigned)MIN(MAX(room, (int)typed.surface->dimensions), 4);
     message_expect(message, typed.coordinates + sent, data - sent);
     if (message->has_header)
         typed.enabled &= header_dword(message, 7) >> (slots == 2 ? 8 : 0);
@@ -39,7 +39,7 @@ static uint8_t *locate(const struct message *message, const struct typed *typed,
 {
     const struct surface *surface = typed->surface;
     int32_t coordinates[3] = { 0 };
-    for (unsigned i = 0; i < surface->dimensions + surface->array; i++)
+    for (unsigned i = 0; i < MIN(surface->dimensions + surface->array, typed->coordinates); i++)
         coordinates[i] = (int32_t)parameter(message, i * LANES + lane);
     REQUIRE(typed->coordinates < 4 || parameter(message, 3 * LANES + lane) == 0, "illegal-message",
             "only level 0 is simulated");
