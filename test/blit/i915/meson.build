@@ -22,6 +22,39 @@ foreach name : ['common', 'failures', 'limits', 'memory', 'packets']
 endforeach
 test('i915-hardware', i915_programs['common'], suite: 'i915', timeout: 900)
 
+ocloc = find_program('ocloc', required: false)
+gen9_programs = []
+if ocloc.found()
+    lib_dir = meson.project_source_root() / 'lib'
+    foreach name, options : {
+        'kernels': '-cl-std=CL1.2',
+        'copy': '-cl-intel-greater-than-4GB-buffer-required -I "@0@"'.format(lib_dir),
+    }
+        gen9_programs += custom_target(
+            input: name + '.cl',
+            output: name,
+            command: [
+                ocloc, 'compile', '-q', '-device', 'skl', '--format', 'zebin', '-options', options,
+                '-file', '@INPUT@', '-out_dir', '@OUTDIR@', '-output', name, '-output_no_suffix',
+            ],
+            depend_files: [lib_dir / 'blit/kernel/arguments.h', lib_dir / 'blit/kernel/copy.cl'],
+        )
+    endforeach
+endif
+program = executable(
+    'launch', 'launch.c', 'zebin.c',
+    c_args: [
+        '-DPROGRAMS_DIR="@0@"'.format(meson.current_build_dir()),
+        '-DHAS_OCLOC=@0@'.format(ocloc.found().to_int()),
+    ],
+    dependencies: [i915_rig, tegula_i915, cc.find_library('m')],
+)
+test(
+    'i915-launch', program,
+    env: sim_env, depends: sim_depends + gen9_programs, suite: 'i915', timeout: 900,
+)
+test('i915-hardware-launch', program, depends: gen9_programs, suite: 'i915', timeout: 900)
+
 # Each fault is an edit to one of the engine's files, whose object then displaces the archive's.
 i915_archive = static_library('i915-archive', objects: libtegula_i915.extract_all_objects(recursive: false))
 faults = {
