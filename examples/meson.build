@@ -5,3 +5,7 @@ screenshot_source = files('screenshot.c')
 if libdrm.found()
     executable('screenshot', screenshot_source, dependencies: [tegula, libdrm])
 endif
+
+if libdrm_intel.found()
+    executable('i915', 'i915.c', dependencies: tegula_i915)
+endif
