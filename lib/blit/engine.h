@@ -7,7 +7,6 @@
 #include "blit/host/pool.h"
 #include "blit/ring.h"
 #include "blit/runner.h"
-#include "surface/convert.h"
 #include "tiling/walker.h"
 
 /* Waking a thread takes about as long as copying this much. */
@@ -42,17 +41,3 @@ enum tg_status tg_engine_dispatch(struct tg_engine *engine, const struct tg_job 
 /* Tries a plan's ways in turn, now. route_taken may be NULL. */
 enum tg_status tg_engine_execute(struct tg_engine *engine, const struct tg_job *job,
                                  const struct tg_plan *plan, enum tg_route *route_taken);
-
-/* What all parts of a job share on the CPU. */
-struct tg_host_work {
-    const struct tg_walker *walker;
-    const struct tg_recode *recode;
-    bool stream;
-};
-
-/* The result may point into the converter, which need not be initialised. */
-struct tg_host_work tg_host_prepare(const struct tg_engine *engine, const struct tg_job *job,
-                                    struct tg_converter *converter);
-
-/* Runs a part within host memory on this thread alone. */
-void tg_host_run(const struct tg_host_work *work, const struct tg_job *job);

@@ -1,6 +1,7 @@
 /*
- * Staging between ordinary host memory and a device, in bounded memory. Each thread takes a lane
- * of two buffers, and copies into or out of one while the device works on the other.
+ * Staging between ordinary host memory and a device, in bounded memory. The pool copies parts
+ * into or out of buffers while the device works on others. Only the calling thread talks to
+ * the device, because drivers let one thread in at a time.
  */
 #pragma once
 
@@ -9,19 +10,13 @@
 #include <pthread.h>
 
 enum {
-    TG_RING_LANES = 12,
-    TG_RING_BUFFER_B = 2 << 20, /* 48 MiB in all */
-};
-
-struct tg_lane {
-    struct tg_buffer buffers[2]; /* allocated on first use */
-    bool taken;
+    TG_RING_BUFFERS = 8,
+    TG_RING_BUFFER_B = 4 << 20,
 };
 
 struct tg_ring {
-    pthread_mutex_t lock;
-    pthread_cond_t lane_freed;
-    struct tg_lane lanes[TG_RING_LANES];
+    pthread_mutex_t lock;                      /* one job fills the bus */
+    struct tg_buffer buffers[TG_RING_BUFFERS]; /* grown as jobs need */
 };
 
 void tg_ring_init(struct tg_ring *ring);

@@ -99,6 +99,7 @@ TG_INLINE bool move_small(struct tg_engine *engine, const struct tg_image *image
         .pitch_B = (int64_t)pitch_B,
         .width_B = width_B,
         .rows = rows,
+        .cold = false,
         .continues = false, /* every field is named, or gcc clears them all with a slow rep stos */
     };
     const struct tg_walker *walker = tg_engine_walker(engine);

@@ -14,6 +14,7 @@ static void walk_once(const struct tg_rect_copy *copy)
         .pitch_B = linear->band_pitch_B,
         .width_B = copy->width_B,
         .rows = copy->rows,
+        .cold = copy->cold || copy->continues,
         .continues = copy->continues,
     };
     /* Short rows would be mostly ends, which take cached stores in any case. */

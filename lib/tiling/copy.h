@@ -10,6 +10,7 @@ struct tg_rect_copy {
     const struct tg_recode *recode; /* or NULL; with one, width_B is the source's */
     bool from_is_combined;
     bool stream;    /* store past the caches; the caller ends with walker->drain() */
+    bool cold;      /* not in the caches, however small */
     bool continues; /* the next copy starts at this one's right edge */
 };
 

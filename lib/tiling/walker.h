@@ -27,6 +27,7 @@ struct tg_walk {
     uint8_t *linear;
     int64_t pitch_B;
     uint64_t width_B, rows;
+    bool cold;      /* not in the caches, however small */
     bool continues; /* the next walk starts at this one's right edge, so prefetch there */
 };
 

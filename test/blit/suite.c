@@ -241,12 +241,12 @@ START_TEST(transfers_convert_and_flip)
     struct bench bench = open_bench(_i);
     for (unsigned round = 0; round < 18; round++) {
         struct test_image image;
-        struct tg_box box = { 1, 1, 20001, 8 }; /* cut into columns when it is staged */
+        struct tg_box box = { 1, 1, 40001, 8 }; /* cut into columns when it is staged */
         if (round < 16) {
             random_image(&bench, &image, TG_FORMAT_R8G8B8A8_UNORM, 100);
             box = test_random_box(&bench.seed, &image.surface);
         } else {
-            plain_image(&bench, &image, TG_TILING_X, 20010, 9);
+            plain_image(&bench, &image, TG_TILING_X, 40010, 9);
         }
         test_converting_transfer(&image, box, formats[(round / 2 + 2) % COUNT(formats)], round % 2,
                                  &bench.seed);

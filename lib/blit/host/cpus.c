@@ -1,3 +1,5 @@
+#include "blit/host/cpus.h"
+
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -5,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "blit/host/pool.h"
 #include "util.h"
 
 /* The rest of the first line that starts with prefix. */
@@ -51,4 +52,13 @@ uint32_t tg_cpu_count(void)
     /* The call fails only where there are more CPUs than the set has bits. */
     bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
     return (uint32_t)tg_min(known ? CPU_COUNT(&allowed) : CPU_SETSIZE, quota_cpus());
+}
+
+uint64_t tg_last_cache_B(void)
+{
+    long size_B = 0;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+    size_B = sysconf(_SC_LEVEL3_CACHE_SIZE);
+#endif
+    return size_B > 0 ? (uint64_t)size_B : 12 << 20;
 }

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "blit/host/cpus.h"
 #include "thread.h"
 #include "util.h"
 
@@ -24,10 +25,10 @@ static void work_through(struct tg_batch *batch)
         batch->task(batch->data, index);
 }
 
-/* Each thread wakes at most two more, so that no one spends long in the kernel. Unlocks. */
+/* Each thread wakes at most three more, so that no one spends long in the kernel. Unlocks. */
 static void recruit(struct tg_pool *pool, const struct tg_batch *batch)
 {
-    uint32_t count = (uint32_t)tg_min(tg_min(batch->vacancies, pool->asleep), 2);
+    uint32_t count = (uint32_t)tg_min(tg_min(batch->vacancies, pool->asleep), 3);
     pool->asleep -= count;
     pthread_mutex_unlock(&pool->lock);
     while (count--)
@@ -74,17 +75,14 @@ static void await_members(struct tg_batch *batch)
 void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
                  void (*task)(void *data, uint64_t index), void *data)
 {
-    struct tg_batch batch = { task, data, count, .members = 1, .vacancies = threads - 1 };
-    if (!batch.vacancies) {
-        work_through(&batch);
-        return;
-    }
+    struct tg_batch batch = { task, data, count, 1, .members = 1, .vacancies = threads - 1 };
     sem_init(&batch.done, 0, 0);
     pthread_mutex_lock(&pool->lock);
     batch.next = pool->batches;
     pool->batches = &batch;
     recruit(pool, &batch);
 
+    task(data, 0);
     work_through(&batch);
 
     pthread_mutex_lock(&pool->lock);

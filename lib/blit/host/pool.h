@@ -26,9 +26,7 @@ struct tg_pool {
 enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads);
 void tg_pool_finish(struct tg_pool *pool);
 
-/* Calls task(data, i) for each i below count, on at most this many threads, the caller's first. */
+/* Calls task(data, i) for each i below count, on at most this many threads. Task 0 is the caller's.
+ */
 void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
                  void (*task)(void *data, uint64_t index), void *data);
-
-/* The CPUs that this process may use, by its affinity and by its control group's quota. */
-uint32_t tg_cpu_count(void);

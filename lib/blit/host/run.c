@@ -1,26 +1,27 @@
 /* The CPU route: a job within host memory, on one thread or on the pool. */
-#include <unistd.h>
+#include "blit/host/run.h"
 
 #include "blit/check.h"
 #include "blit/engine.h"
+#include "blit/host/cpus.h"
 #include "tiling/copy.h"
 
-enum {
-    TASK_B = 256 << 10
-};
+/* A device has just written such memory or is about to read it, so it is not in our caches. */
+static bool is_pinned(const struct tg_job *job)
+{
+    return job->to.memory.kind == TG_MEMORY_PINNED || job->from.memory.kind == TG_MEMORY_PINNED;
+}
 
 /*
  * Cached stores read each line first and push out the source, but leave the result near whoever
  * reads it next. They win while both sides fit in the last cache with room to spare. A server's
  * huge one is shared among many, and hardly faster than its memory.
  */
-static bool should_stream(uint64_t size_B)
+static bool should_stream(const struct tg_job *job, uint64_t size_B)
 {
-    long cache_B = 0;
-#ifdef _SC_LEVEL3_CACHE_SIZE
-    cache_B = sysconf(_SC_LEVEL3_CACHE_SIZE);
-#endif
-    return size_B > (cache_B > 0 ? tg_min((uint64_t)cache_B / 3, 12 << 20) : 4 << 20);
+    if (job->to.memory.kind == TG_MEMORY_PINNED)
+        return size_B >= 32 << 10;
+    return size_B > TG_SMALL_JOB_B && size_B > tg_min(tg_last_cache_B() / 3, 12 << 20);
 }
 
 /* The mean of the two sides, which differ in a conversion. */
@@ -32,18 +33,15 @@ static uint64_t size_of_B(const struct tg_job *job)
     return size_B / 2 + size_B / job->element_B * job->conversion.row_element_B / 2;
 }
 
-struct tg_host_work tg_host_prepare(const struct tg_engine *engine, const struct tg_job *job,
-                                    struct tg_converter *converter)
+void tg_host_prepare(struct tg_host_work *work, const struct tg_engine *engine,
+                     const struct tg_job *job)
 {
-    uint64_t size_B = size_of_B(job);
-    struct tg_host_work work = { tg_engine_walker(engine), NULL,
-                                 size_B > TG_SMALL_JOB_B && should_stream(size_B) };
-    if (job->conversion.from != job->conversion.to) {
-        tg_converter_init(converter, job->conversion.from, job->conversion.to,
-                          tg_extent_B(job->extent) / job->element_B, work.walker->recode_kinds);
-        work.recode = &converter->recode;
-    }
-    return work;
+    work->walker = tg_engine_walker(engine);
+    work->stream = should_stream(job, size_of_B(job));
+    work->converts = job->conversion.from != job->conversion.to;
+    if (work->converts)
+        tg_converter_init(&work->converter, job->conversion.from, job->conversion.to,
+                          tg_extent_B(job->extent) / job->element_B, work->walker->recode_kinds);
 }
 
 void tg_host_run(const struct tg_host_work *work, const struct tg_job *job)
@@ -52,9 +50,10 @@ void tg_host_run(const struct tg_host_work *work, const struct tg_job *job)
         .walker = work->walker,
         .width_B = job->extent.width_B,
         .rows = job->extent.rows,
-        .recode = work->recode,
+        .recode = work->converts ? &work->converter.recode : NULL,
         .from_is_combined = job->from.memory.kind == TG_MEMORY_WRITE_COMBINED,
         .stream = work->stream,
+        .cold = is_pinned(job),
     };
     if (copy.recode)
         copy.width_B = copy.width_B / job->element_B * copy.recode->from_B;
@@ -73,31 +72,33 @@ void tg_host_run(const struct tg_host_work *work, const struct tg_job *job)
 }
 
 struct shared_job {
+    const struct tg_host_work *work;
     const struct tg_job *job;
     struct tg_cut cut;
-    struct tg_host_work work;
 };
 
 static void run_part(void *data, uint64_t index)
 {
     const struct shared_job *shared = data;
     struct tg_job part = tg_cut_part(shared->job, &shared->cut, index);
-    tg_host_run(&shared->work, &part);
+    tg_host_run(shared->work, &part);
 }
 
 void tg_engine_run_on_host(struct tg_engine *engine, const struct tg_job *job)
 {
-    struct tg_converter converter;
-    struct tg_host_work work = tg_host_prepare(engine, job, &converter);
+    const uint64_t least_share_B = 256 << 10;
+    struct tg_host_work work;
+    tg_host_prepare(&work, engine, job);
+
     /* Without SIMD, a conversion takes many times as long as a copy. */
-    uint64_t effort_B = size_of_B(job) * (work.recode && !work.recode->kind ? 8 : 1);
-    uint64_t threads = engine ? tg_min(engine->pool.threads, effort_B / TG_SMALL_JOB_B) : 1;
-    if (threads <= 1) {
+    uint64_t effort_B = size_of_B(job) * (work.converts && !work.converter.recode.kind ? 8 : 1);
+    if (!engine || engine->pool.threads == 1 || effort_B < 2 * TG_SMALL_JOB_B) {
         tg_host_run(&work, job);
         return;
     }
-    uint64_t share_B = tg_extent_B(job->extent) / threads;
-    uint64_t task_B = tg_min(tg_max(share_B / 16, tg_min(share_B, TASK_B)), 4 * TASK_B);
-    struct shared_job shared = { job, tg_job_cut(job, tg_max(task_B, TASK_B / 4)), work };
+    /* Many tasks for each thread even out their late starts. */
+    uint64_t threads = tg_min(engine->pool.threads, effort_B / least_share_B);
+    uint64_t task_B = tg_min(tg_max(tg_extent_B(job->extent) / threads / 16, 128 << 10), 1 << 20);
+    struct shared_job shared = { &work, job, tg_job_cut(job, task_B) };
     tg_pool_run(&engine->pool, (uint32_t)threads, shared.cut.count, run_part, &shared);
 }

@@ -93,42 +93,35 @@ cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
     return error;
 }
 
-/* last holds each lane's latest event. */
-static cl_int send_on_next_lane(struct tg_cl_device *device, const struct tg_job *part,
-                                cl_event last[TG_CL_LANES])
+cl_int tg_cl_wait(struct tg_cl_ticket *ticket)
 {
-    unsigned turn = device->turn++ % TG_CL_LANES;
-    struct tg_cl_lane *lane = &device->lanes[turn];
-    cl_event event;
-    pthread_mutex_lock(&lane->lock);
-    cl_int error = tg_cl_send_part(device, lane, part, &event);
-    pthread_mutex_unlock(&lane->lock);
-    if (error)
-        return error;
-    if (last[turn])
-        clReleaseEvent(last[turn]);
-    last[turn] = event;
-    return clFlush(lane->queue);
+    cl_int error = CL_SUCCESS;
+    for (int i = 0; i < TG_CL_LANES; i++) {
+        cl_int outcome = ticket->last[i] ? tg_cl_finish(ticket->last[i]) : CL_SUCCESS;
+        error = error ? error : outcome;
+    }
+    return error;
 }
 
-cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job, cl_event *event)
+cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job,
+                  struct tg_cl_ticket *ticket)
 {
-    cl_event last[TG_CL_LANES] = { 0 };
     cl_int error = CL_SUCCESS;
     struct tg_cut cut = tg_job_cut(job, TG_CL_BOUNCE_B);
     for (uint64_t i = 0; i < cut.count && !error; i++) {
         struct tg_job part = tg_cut_part(job, &cut, i);
-        error = send_on_next_lane(device, &part, last);
-    }
-    /* Only a job of several parts has more than one event, and it loses nothing by waiting here. */
-    *event = NULL;
-    for (int i = 0; i < TG_CL_LANES; i++) {
-        if (last[i] && !error && cut.count == 1) {
-            *event = last[i];
-        } else if (last[i]) {
-            cl_int outcome = tg_cl_finish(last[i]);
-            error = error ? error : outcome;
-        }
+        unsigned turn = device->turn++ % TG_CL_LANES;
+        struct tg_cl_lane *lane = &device->lanes[turn];
+        cl_event event;
+        pthread_mutex_lock(&lane->lock);
+        error = tg_cl_send_part(device, lane, &part, &event);
+        pthread_mutex_unlock(&lane->lock);
+        if (error)
+            break;
+        if (ticket->last[turn])
+            clReleaseEvent(ticket->last[turn]);
+        ticket->last[turn] = event;
+        error = clFlush(lane->queue);
     }
     return error;
 }

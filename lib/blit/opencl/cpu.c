@@ -36,9 +36,13 @@ bool tg_cl_moves_as_tiles(const struct tg_job *job)
     if (job->extent.slices > 1 || tg_extent_B(job->extent) > TG_CL_SMALL_B)
         return false;
     struct cover cover = cover_of(side, job->extent);
-    return cover.region[0] * cover.region[1] <= TG_CL_SMALL_B &&
-           (side == &job->from || cover.exact) &&
-           cover.origin[0] + cover.region[0] <= side->grid.band_pitch_B;
+    /* NVIDIA's driver wants a rectangle's last row to have its whole pitch inside the buffer. */
+    uint64_t pitch_B = side->grid.band_pitch_B;
+    bool fits = cover.origin[0] + cover.region[0] <= pitch_B &&
+                cover.origin[0] + (cover.origin[1] + cover.region[1]) * pitch_B <=
+                    side->memory.offset_B + side->memory.size_B;
+    return fits && cover.region[0] * cover.region[1] <= TG_CL_SMALL_B &&
+           (side == &job->from || cover.exact);
 }
 
 static cl_int move_tiles(struct tg_cl_lane *lane, const struct tg_side *side,

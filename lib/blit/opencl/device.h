@@ -53,6 +53,11 @@ struct tg_cl_device {
     size_t group_sizes[TG_KERNEL_VARIANTS];
 };
 
+/* A job's latest command in each lane, if any. */
+struct tg_cl_ticket {
+    cl_event last[TG_CL_LANES];
+};
+
 /* The events that a command waits for. */
 struct tg_cl_after {
     cl_uint count;
@@ -96,7 +101,9 @@ cl_int tg_cl_unmap(struct tg_cl_device *device, cl_mem buffer, void *mapped);
 cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
                        const struct tg_job *job, cl_event *event);
 /* A job of any size between linear host memory and a cl_mem. */
-cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job, cl_event *event);
+cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job,
+                  struct tg_cl_ticket *ticket);
+cl_int tg_cl_wait(struct tg_cl_ticket *ticket);
 
 /* cpu.c */
 bool tg_cl_moves_as_tiles(const struct tg_job *job);

@@ -84,32 +84,42 @@ static enum tg_status plan_job(void *data, const struct tg_job *job, enum tg_rou
     return TG_OK;
 }
 
-static enum tg_status submit(void *data, const struct tg_job *job, enum tg_route route,
-                             void **ticket)
+static enum tg_status run_on_cpu(struct tg_cl_device *device, const struct tg_job *job)
 {
-    struct tg_cl_device *device = data;
-    cl_event event = NULL;
-    enum tg_status status;
-    if (route == TG_ROUTE_CPU && !device->shares_memory && tg_cl_moves_as_tiles(job)) {
-        pthread_mutex_lock(&device->lanes[0].lock);
-        status = tg_cl_run_small(device, &device->lanes[0], job, route);
-        pthread_mutex_unlock(&device->lanes[0].lock);
-    } else if (route == TG_ROUTE_CPU) {
-        status = tg_cl_run_mapped(device, job);
-    } else if (tg_cl_touches_host(job)) {
-        status = tg_cl_status(tg_cl_send(device, job, &event));
-    } else {
-        status = tg_cl_status(
-            tg_cl_launch(device, device->lanes[0].queue, job, (struct tg_cl_after){ 0 }, &event));
-    }
-    *ticket = event;
+    if (device->shares_memory || !tg_cl_moves_as_tiles(job))
+        return tg_cl_run_mapped(device, job);
+    pthread_mutex_lock(&device->lanes[0].lock);
+    enum tg_status status = tg_cl_run_small(device, &device->lanes[0], job, TG_ROUTE_CPU);
+    pthread_mutex_unlock(&device->lanes[0].lock);
     return status;
 }
 
 static enum tg_status await(void *data, void *ticket)
 {
     (void)data;
-    return ticket ? tg_cl_status(tg_cl_finish(ticket)) : TG_OK;
+    cl_int error = ticket ? tg_cl_wait(ticket) : CL_SUCCESS;
+    free(ticket);
+    return tg_cl_status(error);
+}
+
+static enum tg_status submit(void *data, const struct tg_job *job, enum tg_route route,
+                             void **ticket)
+{
+    struct tg_cl_device *device = data;
+    *ticket = NULL;
+    if (route == TG_ROUTE_CPU)
+        return run_on_cpu(device, job);
+    struct tg_cl_ticket *events = calloc(1, sizeof *events);
+    if (!events)
+        return TG_ERROR_OUT_OF_MEMORY;
+    cl_int error = tg_cl_touches_host(job) ? tg_cl_send(device, job, events)
+                                           : tg_cl_launch(device, device->lanes[0].queue, job,
+                                                          (struct tg_cl_after){ 0 }, events->last);
+    if (error)
+        await(device, events);
+    else
+        *ticket = events;
+    return tg_cl_status(error);
 }
 
 static void finish_lane(struct tg_cl_device *device, struct tg_cl_lane *lane)

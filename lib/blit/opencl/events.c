@@ -4,14 +4,12 @@
 cl_int tg_cl_finish(cl_event event)
 {
     cl_int error = clWaitForEvents(1, &event), state = CL_COMPLETE;
-    if (error && tg_cl_state(event, &state) == CL_SUCCESS) {
-        /* The command's own error says more. If it still runs, it may be using the caller's rows.
-         */
-        if (state < 0)
-            error = state;
-        else if (state != CL_COMPLETE)
-            clWaitForEvents(1, &event);
-    }
+    /* The command's own error says more, and NVIDIA's wait does not always report one. */
+    tg_cl_state(event, &state);
+    if (state < 0)
+        error = state;
+    else if (state != CL_COMPLETE)
+        clWaitForEvents(1, &event); /* it may still be using the caller's rows */
     clReleaseEvent(event);
     return error;
 }

@@ -29,7 +29,7 @@ static void release(struct tg_cl_watch *watch)
         free(watch);
 }
 
-/* For an event that had already failed, PoCL 3.1 does call back, but with CL_COMPLETE. */
+/* NVIDIA's driver, and PoCL's for an event that had already failed, pass CL_COMPLETE regardless. */
 static void CL_CALLBACK event_ended(cl_event event, cl_int state, void *watch)
 {
     cl_int actual;

@@ -229,7 +229,7 @@ TG_INLINE void move_any(const struct tg_walk *walk, bool to_tiled)
     uint64_t size_B = walk->width_B * walk->rows;
     if (size_B <= TINY_BOX_B && !(pattern->z | pattern->swizzle))
         move_tiny(walk, to_tiled);
-    else if (size_B <= SMALL_BOX_B && !pattern->swizzle && !walk->continues)
+    else if (size_B <= SMALL_BOX_B && !pattern->swizzle && !walk->cold)
         move_small(walk, to_tiled);
     else
         move_large(walk, to_tiled);

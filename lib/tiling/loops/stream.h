@@ -50,7 +50,7 @@ static void move_edge(const struct tg_walk *walk, struct rect rect, const struct
     if (rect.left_B >= rect.right_B || rect.top >= rect.bottom)
         return;
     struct tg_walk part = walk_part(walk, rect);
-    part.continues = false;
+    part.cold = part.continues = false;
     if (recode)
         tg_walk_recode(&TG_WALKER, &part, recode, to_tiled);
     else

@@ -185,7 +185,7 @@ static void use_an_engine(bool as_discrete)
                                   &(struct tg_options){ .fence = &fence }),
                      &fence));
         memset(image.model, 0, image.surface.size_B);
-        transfer(engine, (struct tg_box){ 1, 1, 300, 240 }, TG_MEMORY_HOST);
+        transfer(engine, (struct tg_box){ 1, 1, 600, 480 }, TG_MEMORY_HOST);
         transfer(engine, (struct tg_box){ 2, 2, 300, 240 }, TG_MEMORY_PINNED);
 
         const struct tg_box box = { 3, 3, 9, 9 };
@@ -205,8 +205,8 @@ START_TEST(each_call_fails_in_turn)
     test_image_init(&image, &rig, first,
                     &(struct tg_surface_desc){ .format = TG_FORMAT_R8G8B8A8_UNORM,
                                                .tiling = TG_TILING_Y,
-                                               .width_px = 320,
-                                               .height_px = 256 },
+                                               .width_px = 640,
+                                               .height_px = 512 },
                     &seed);
     const int objects = live_objects;
     /* The queries and arguments repeat, so the first of each kind of use is enough. */
