@@ -9,3 +9,7 @@ endif
 if libdrm_intel.found()
     executable('i915', 'i915.c', dependencies: tegula_i915)
 endif
+
+if tegula_opencl.found()
+    opencl_example = executable('opencl', 'opencl.c', dependencies: tegula_opencl)
+endif

@@ -151,7 +151,7 @@ static bool start_stream(struct job *job)
         return false;
     job->frame_B = job->tiles ? stream_packed_size_B(stream) : job->dump.size_B;
     job->min_frame_B = job->tiles ? job->frame_B : job->dump.min_size_B;
-    return succeeded(tg_host_engine_create(NULL, &stream->engine));
+    return engine_open(&stream->engine, job->request);
 }
 
 /* Tiled memory as a linear display would show it. */
@@ -298,7 +298,7 @@ static bool run_job(const struct request *request, bool tiles)
     if (!check_request(&job) || !open_input(&job))
         return false;
     bool ok = lay_out_frame(&job) && start_stream(&job) && convert(&job);
-    tg_engine_destroy(job.stream.engine);
+    engine_close(&job.stream.engine);
     stream_free(&job.stream);
     input_close(&job.input);
     return ok;

@@ -41,7 +41,7 @@ static const struct command {
       .run = run_tile,
       .operands = { "IN", "OUT" },
       .required = SURFACE,
-      .optional = HARDWARE | PLANES | PIXELS | OPTION(SIZE),
+      .optional = HARDWARE | PLANES | PIXELS | OPTION(SIZE) | OPTION(ENGINE),
       .summary = "Turn a picture, or packed rows of pixels, into tiled memory",
       .details = about_files,
       .example = "photo.png frame.bin --format B8G8R8X8_UNORM --tiling y" },
@@ -49,7 +49,7 @@ static const struct command {
       .run = run_detile,
       .operands = { "IN", "OUT" },
       .required = SURFACE | OPTION(SIZE),
-      .optional = HARDWARE | PLANES | PIXELS | OPTION(REGION),
+      .optional = HARDWARE | PLANES | PIXELS | OPTION(REGION) | OPTION(ENGINE),
       .summary = "Turn tiled memory into a picture, or packed rows of pixels",
       .details = about_files,
       .example = "frame.bin frame.png --format B8G8R8X8_UNORM --tiling y --size 1920x1080" },
@@ -58,6 +58,11 @@ static const struct command {
       .summary = "List the pixel formats",
       .details = "Channels are named from the lowest bit of the first byte upwards.\n",
       .example = "| grep -i srgb" },
+    { .name = "devices",
+      .run = run_devices,
+      .summary = "List the engines that --engine can name",
+      .details = "",
+      .example = "" },
 };
 
 static void print_overview(FILE *to)

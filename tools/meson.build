@@ -15,6 +15,13 @@ if get_option('default_library') == 'both'
     )
 endif
 
+device = declare_dependency(sources: 'device_none.c')
+device_objects = []
+if tegula_opencl.found()
+    device = declare_dependency(sources: 'device_opencl.c', dependencies: opencl)
+    device_objects = libtegula_opencl.extract_all_objects(recursive: false)
+endif
+
 tool_files = static_library(
     'tool-files',
     'buffer.c', 'input.c', 'output.c', 'picture.c', 'picture_read.c', 'picture_write.c',
@@ -24,10 +31,11 @@ tool_files = static_library(
 tool = executable(
     'tegula',
     'convert.c', 'formats.c', 'layout.c', 'main.c', 'names.c', 'options.c', 'stream.c',
-    'dump.c', 'yuv.c',
+    'dump.c', 'engine.c', 'yuv.c',
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+    objects: device_objects,
     link_with: tool_files,
-    dependencies: [linked_tegula, threads, png, yuv, libm],
+    dependencies: [device, linked_tegula, threads, png, yuv, libm],
     install: true,
 )
 demo = executable(

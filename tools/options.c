@@ -177,6 +177,19 @@ static bool parse_region(struct request *request, const char *text)
     return count == COUNT(px) && px[2] && px[3];
 }
 
+static bool parse_engine(struct request *request, const char *text)
+{
+    static const char opencl[] = "opencl";
+    request->uses_opencl = strncasecmp(text, opencl, strlen(opencl)) == 0;
+    if (!request->uses_opencl)
+        return strcasecmp(text, "host") == 0;
+    const char *rest = text + strlen(opencl);
+    uint32_t number = 0;
+    bool is_numbered = *rest == ':' && scan_list(rest + 1, ',', &number, 1);
+    request->device_number = is_numbered ? (int64_t)number : -1;
+    return is_numbered || !*rest;
+}
+
 /* A flag has no placeholder. The names, or else what is expected, go into help and refusals. */
 static const struct option_row {
     const char *name, *placeholder, *help;
@@ -220,6 +233,8 @@ static const struct option_row {
     [OPTION_RANGE] = { "range", "R", "YUV's range (default limited)", range_name, parse_range },
     [OPTION_GEN] = { "gen", "G", "hardware rules", gen_name, parse_gen },
     [OPTION_USAGE] = { "usage", "U", "use (default texture)", usage_name, parse_usage },
+    [OPTION_ENGINE] = { "engine", "E", "what does the tiling (default host)", .parse = parse_engine,
+                        .expected = "host, opencl, or opencl:N from 'tegula devices'" },
     [OPTION_JSON] = { "json", .help = "print JSON" },
     [OPTION_HELP] = { "help", .help = "print this help" },
     [OPTION_VERSION] = { "version", .help = "print the version" },

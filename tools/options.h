@@ -25,6 +25,7 @@ enum option_id {
     OPTION_RANGE,
     OPTION_GEN,
     OPTION_USAGE,
+    OPTION_ENGINE,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_VERSION,
@@ -57,6 +58,8 @@ struct request {
     struct tg_box region;
     enum tg_format raw_format;
     struct yuv_encoding encoding;
+    bool uses_opencl;
+    int64_t device_number; /* negative for the default */
 };
 
 /* Sorts the arguments into words and options. Of a repeated option, the last counts. */

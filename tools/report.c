@@ -47,6 +47,8 @@ void report(const char *format, ...)
 
 bool succeeded(enum tg_status status)
 {
+    if (tg_status_opencl(status))
+        return fail("%s: error %d", tg_status_string(status), tg_status_opencl(status));
     return status == TG_OK || fail("%s", tg_status_string(status));
 }
 

@@ -114,23 +114,37 @@ static bool detile_plane(struct stream *stream, const struct tg_frame_image *fra
                                 .format = stream->format,
                                 .flip = stream->flip };
         to.data = sink_claim(stream->sink, to.size_B);
-        if (!to.data || !succeeded(tg_read(stream->engine, &image, &box, &to)))
+        if (!to.data || !engine_read(&stream->engine, &image, &box, &to))
             return false;
     }
     return true;
+}
+
+static bool read_planes(struct stream *stream, const struct tg_frame_image *frame,
+                        const struct tg_frame_parts *parts)
+{
+    bool ok = buffer_grow(&stream->planes, parts->packed_size_B);
+    for (uint32_t i = 0; ok && i < stream->dump->frame.plane_count; i++) {
+        const struct tg_plane_part *part = &parts->planes[i];
+        struct tg_linear to = { .data = stream->planes.data + part->packed_offset_B,
+                                .size_B = part->row_B * part->rows };
+        struct tg_image image;
+        ok = succeeded(tg_frame_plane(frame, i, &image)) &&
+             engine_read(&stream->engine, &image, &part->box, &to);
+    }
+    return ok;
 }
 
 static bool detile_to_rgb(struct stream *stream, const struct tg_frame_image *image,
                           const struct tg_box *box)
 {
     struct tg_frame_parts parts = parts_of(stream, box);
-    if (!buffer_grow(&stream->planes, parts.packed_size_B))
+    if (!read_planes(stream, image, &parts))
         return false;
-    struct tg_linear planes = { .data = stream->planes.data, .size_B = parts.packed_size_B };
     struct tg_linear to = { .size_B = box->height_px * converted_row_B(stream),
                             .format = stream->format };
     to.data = sink_claim(stream->sink, to.size_B);
-    if (!to.data || !succeeded(tg_frame_read(stream->engine, image, box, &planes, 1)))
+    if (!to.data)
         return false;
 
     struct yuv_strip strip = yuv_strip_of(stream, &parts, box, 0);
@@ -219,7 +233,7 @@ static bool tile_strip(struct stream *stream, const struct tg_surface *surface,
     if (elements * strip.element_B < size_B)
         memset(to, 0, size_B);
     struct tg_image image = { &strip, tg_host_memory(to, size_B) };
-    return succeeded(tg_write(stream->engine, &image, NULL, from));
+    return engine_write(&stream->engine, &image, from);
 }
 
 /* A linear plane's last row may be cut short by what follows, so size_B can be below the surface's.

@@ -5,12 +5,13 @@
 #pragma once
 
 #include "dump.h"
+#include "engine.h"
 #include "input.h"
 #include "sink.h"
 
 /* The caller fills in the first group, and has checked it. */
 struct stream {
-    struct tg_engine *engine;
+    struct engine engine;
     const struct dump *dump;
     struct tg_box box;     /* for tiling, the whole frame */
     enum tg_format format; /* of the packed rows, if that is not the frame's */

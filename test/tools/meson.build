@@ -46,3 +46,14 @@ foreach name : ['examples', 'ffmpeg', 'files', 'options', 'pictures', 'planes', 
     )
     test(name, program, suite: 'tools', depends: programs, timeout: 600)
 endforeach
+
+sources = files('engines.c')
+dependencies = [test_support]
+if tegula_opencl.found()
+    paths += '-DOPENCL_EXAMPLE="@0@"'.format(opencl_example.full_path())
+    programs += opencl_example
+    sources += opencl_test_queue
+    dependencies += tegula_opencl
+endif
+program = executable('engines', sources, c_args: paths, link_with: command, dependencies: dependencies)
+test('engines', program, suite: 'tools', depends: programs, env: opencl_env, timeout: 600)

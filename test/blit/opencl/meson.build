@@ -1,16 +1,16 @@
+opencl_env = {
+    'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'drivers.lsan',
+    'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
+}
+opencl_test_queue = files('queue.c')
 if not tegula_opencl.found()
     subdir_done()
 endif
 
-environment = {
-    'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
-    'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'drivers.lsan',
-    'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
-}
-
 foreach name : ['engine', 'oclgrind']
     program = executable(name, name + '.c', 'queue.c', dependencies: [engine_suite, tegula_opencl])
-    test('opencl-' + name, program, suite: 'opencl', env: environment, timeout: 900)
+    test('opencl-' + name, program, suite: 'opencl', env: opencl_env, timeout: 900)
 endforeach
 
 # Every OpenCL function that the engine calls.
@@ -28,4 +28,4 @@ program = executable(
     dependencies: [engine_suite, tegula, opencl],
     link_args: '-Wl,--wrap=cl' + ',--wrap=cl'.join(wrapped),
 )
-test('opencl-failures', program, suite: 'opencl', env: environment, timeout: 900)
+test('opencl-failures', program, suite: 'opencl', env: opencl_env, timeout: 900)
