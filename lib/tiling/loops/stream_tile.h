@@ -79,11 +79,19 @@ TG_INLINE void tile_strip(const struct tg_walk *walk, struct rect strip, bool fl
     }
 }
 
+TG_INLINE uint64_t strip_rows_of(const struct tg_walk *walk)
+{
+    if (has_flat_lines(walk->plane.pattern))
+        return walk->pitch_B % TG_PAGE_B ? 8 : 4;
+    bool has_tall_columns = walk->plane.pattern.y & 2 * TG_LINE_B;
+    return has_tall_columns ? 16 : 8;
+}
+
 TG_INLINE void tile_strips(const struct tg_walk *given, bool flat, const struct outlet *out)
 {
     const struct tg_walk walk = *given; /* a copy that stores cannot alias */
     const uint64_t line_width_B = flat ? TG_LINE_B : TG_PIECE_B, line_rows = flat ? 1 : 4;
-    const uint64_t strip_rows = walk.plane.pattern.y & 128 ? 16 : 8;
+    const uint64_t strip_rows = strip_rows_of(&walk);
     struct rect strip = { .left_B = -walk.plane.x_B % line_width_B,
                           .top = tg_min(-walk.plane.y % line_rows, walk.rows) };
     strip.right_B = walk.width_B - (walk.width_B - strip.left_B) % line_width_B;
