@@ -42,7 +42,7 @@ int main(int argc, char **argv)
 
     check(tg_fill_with(engine, &frame, NULL, &(union tg_color){ .f = { 1, 0.5F, 0, 1 } },
                        &(struct tg_options){ .route = TG_ROUTE_BLITTER }));
-    uint32_t pixel;
+    uint32_t pixel = 0;
     check(tg_read(engine, &frame, &(struct tg_box){ 1919, 1079, 1, 1 },
                   &(struct tg_linear){ .data = &pixel, .size_B = sizeof pixel }));
     printf("the last pixel is %06x\n", pixel & 0xffffff);

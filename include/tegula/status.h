@@ -102,7 +102,7 @@ enum tg_status {
     TG_ERROR_READ_ONLY,
 
     /* The i915 engine */
-    TG_ERROR_NOT_I915 = 500,
+    TG_ERROR_NOT_I915 = 600,
     TG_ERROR_GPU_TOO_OLD,
     TG_ERROR_GPU_TOO_NEW,
     TG_ERROR_GPU_DISCRETE,

@@ -99,13 +99,15 @@ static void write_binding(const struct tg_dispatch *dispatch, struct tg_batch *b
     const struct tg_i915_binding *binding = &dispatch->launch.bindings[index];
     const uint32_t null_type = 7U << 29, b8g8r8a8_unorm = 0xc0 << 18, y_tiled = 3 << 12;
     struct tg_surface_state state = { { null_type | b8g8r8a8_unorm | y_tiled } };
-    if (binding->memory.handle || binding->surface) {
+    if (binding->memory.handle) {
         enum tg_status status = encode_binding(dispatch, binding, &state);
         bool is_writable = !binding->surface || binding->view.usage == TG_USAGE_STORAGE;
         if (status == TG_OK)
             tg_batch_use(batch, binding->memory.handle, is_writable && !binding->read_only);
         else
             tg_batch_fail(batch, status);
+    } else if (binding->surface) {
+        tg_batch_fail(batch, TG_ERROR_NULL);
     }
     uint32_t state_B = dispatch->surfaces_B + index * (uint32_t)sizeof state;
     memcpy(heap + state_B, &state, sizeof state);

@@ -227,18 +227,18 @@ static const uint8_t some_bytes[4096];
 START_TEST(bad_kernels_are_refused)
 {
     static const struct {
-        uint16_t chip;
         struct tg_i915_kernel_desc desc;
+        uint16_t chip;
         enum tg_status status;
     } cases[] = {
-        { SIM_BROADWELL, { some_bytes, 16, 8 }, TG_ERROR_LAUNCH_GEN },
-        { SIM_ICE_LAKE, { some_bytes, 16, 8 }, TG_ERROR_LAUNCH_GEN },
-        { SIM_SKYLAKE, { NULL, 16, 8 }, TG_ERROR_NULL },
-        { SIM_SKYLAKE, { some_bytes, 0, 8 }, TG_ERROR_LAUNCH_CODE },
-        { SIM_SKYLAKE, { some_bytes, 12, 8 }, TG_ERROR_LAUNCH_CODE },
-        { SIM_SKYLAKE, { some_bytes, 16, 4 }, TG_ERROR_LAUNCH_SIMD },
-        { SIM_SKYLAKE, { some_bytes, 16, 8, 4 }, TG_ERROR_LAUNCH_SIMD },
-        { SIM_SKYLAKE, { some_bytes, 16, 8, 3, (2 << 20) + 1 }, TG_ERROR_LAUNCH_SCRATCH },
+        { { some_bytes, 16, 8 }, SIM_BROADWELL, TG_ERROR_LAUNCH_GEN },
+        { { some_bytes, 16, 8 }, SIM_ICE_LAKE, TG_ERROR_LAUNCH_GEN },
+        { { NULL, 16, 8 }, SIM_SKYLAKE, TG_ERROR_NULL },
+        { { some_bytes, 0, 8 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_CODE },
+        { { some_bytes, 12, 8 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_CODE },
+        { { some_bytes, 16, 4 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_SIMD },
+        { { some_bytes, 16, 8, 4 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_SIMD },
+        { { some_bytes, 16, 8, 3, (2 << 20) + 1 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_SCRATCH },
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct tg_i915_kernel *made = NULL;
@@ -280,6 +280,7 @@ START_TEST(bad_launches_are_refused)
         { { ONE_GROUP, SAMPLER(3) }, TG_ERROR_ENUM },
         { { ONE_GROUP, SAMPLER(TG_I915_REPEAT, .unnormalized = true) }, TG_ERROR_LAUNCH_SAMPLER },
         { { ONE_GROUP, .addressed = &host, 1 }, TG_ERROR_MEMORY_KIND },
+        { { ONE_GROUP, BINDING(.surface = &y_tiled) }, TG_ERROR_NULL },
         { { ONE_GROUP, BINDING(host) }, TG_ERROR_MEMORY_KIND },
         { { ONE_GROUP, BINDING(memory, &image.surface) }, TG_ERROR_LAUNCH_GEN },
         { { ONE_GROUP, BINDING(memory, &y_tiled) }, TG_ERROR_GEM_TILING },

@@ -38,6 +38,7 @@ START_TEST(chips_are_driven_or_refused_by_name)
     struct tg_engine *engine = NULL;
     ASSERT_STATUS(tg_i915_identify(fd, &chip), chips[_i].status);
     ck_assert_str_eq(chip.name, chips[_i].name);
+    ck_assert(!chips[_i].status || strstr(tg_status_string(chips[_i].status), "the GPU is"));
     ck_assert(chip.pci_id == chips[_i].chip && chip.gen == chips[_i].gen);
     ASSERT_STATUS(tg_i915_engine_create(fd, NULL, &engine), chips[_i].status);
     ck_assert_int_eq(!engine, chips[_i].status != TG_OK);

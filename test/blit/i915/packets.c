@@ -108,15 +108,15 @@ static const struct side {
 static const struct tg_box box = { 296, 140, 100, 50 };
 
 static const struct copy {
-    uint16_t chip;
     const struct side *from, *to;
+    uint16_t chip;
     bool is_fast;
 } copies[] = {
-    { SIM_IVY_BRIDGE, &linear, &linear },         { SIM_IVY_BRIDGE, &linear, &y_tiled },
-    { SIM_HASWELL, &y_tiled, &x_tiled },          { SIM_BROADWELL, &y_tiled, &y_tiled },
-    { SIM_SKYLAKE, &x_tiled, &y_tiled },          { SIM_TIGER_LAKE, &x_tiled, &linear },
-    { SIM_SKYLAKE, &y_tiled, &linear, true },     { SIM_SKYLAKE, &yf_tiled, &ys_tiled, true },
-    { SIM_ICE_LAKE, &ys_tiled, &yf_tiled, true }, { SIM_ALDER_LAKE, &linear, &y_tiled, true },
+    { &linear, &linear, SIM_IVY_BRIDGE },         { &linear, &y_tiled, SIM_IVY_BRIDGE },
+    { &y_tiled, &x_tiled, SIM_HASWELL },          { &y_tiled, &y_tiled, SIM_BROADWELL },
+    { &x_tiled, &y_tiled, SIM_SKYLAKE },          { &x_tiled, &linear, SIM_TIGER_LAKE },
+    { &y_tiled, &linear, SIM_SKYLAKE, true },     { &yf_tiled, &ys_tiled, SIM_SKYLAKE, true },
+    { &ys_tiled, &yf_tiled, SIM_ICE_LAKE, true }, { &linear, &y_tiled, SIM_ALDER_LAKE, true },
 };
 
 #define TARGET_FIELDS(side, address)                                                             \
@@ -178,10 +178,10 @@ START_TEST(copies_have_the_fields_of_igt_and_mesa)
 END_TEST
 
 static const struct copy fills[] = {
-    { SIM_IVY_BRIDGE, NULL, &x_tiled },
-    { SIM_IVY_BRIDGE, NULL, &y_tiled },
-    { SIM_SKYLAKE, NULL, &y_tiled },
-    { SIM_ALDER_LAKE, NULL, &linear },
+    { NULL, &x_tiled, SIM_IVY_BRIDGE },
+    { NULL, &y_tiled, SIM_IVY_BRIDGE },
+    { NULL, &y_tiled, SIM_SKYLAKE },
+    { NULL, &linear, SIM_ALDER_LAKE },
 };
 
 START_TEST(fills_have_the_fields_of_igt_and_mesa)
