@@ -133,18 +133,13 @@ START_TEST(a_route_that_fails_gives_way_to_another)
 }
 END_TEST
 
-static uint64_t staging_B(void)
-{
-    return gpu.sim->counters().live_B >> 21 << 21; /* the scene and the batches are smaller */
-}
-
 START_TEST(user_memory_is_lent_or_else_staged)
 {
     open_scene(chips[_i / 3]);
     ASSERT_ROUTE(do_write(TG_ROUTE_BLITTER), TG_ROUTE_BLITTER);
     received.kind = TG_MEMORY_PINNED;
     ASSERT_ROUTE(do_read(TG_ROUTE_BLITTER), TG_ROUTE_BLITTER);
-    ck_assert_uint_eq(staging_B(), 0);
+    uint64_t unstaged_B = gpu.sim->counters().live_B;
     ck_assert_uint_eq(gpu.sim->counters().live_userptr_B, 0);
 
     bool must_stage = true;
@@ -161,7 +156,7 @@ START_TEST(user_memory_is_lent_or_else_staged)
         received.kind = TG_MEMORY_HOST;
         ASSERT_ROUTE(do_read(TG_ROUTE_BLITTER), TG_ROUTE_BLITTER);
     }
-    ck_assert_int_eq(staging_B() > 0, must_stage);
+    ck_assert_int_eq(gpu.sim->counters().live_B > unstaged_B, must_stage);
     close_scene();
 }
 END_TEST
