@@ -28,15 +28,15 @@ struct scene {
 void scene_init(struct scene *scene, const struct scene_desc *desc);
 void scene_finish(struct scene *scene);
 
-/* The library's run of a scene. */
+/* The library's run of a scene, and the function that takes one. */
 struct scene_run {
     const struct scene *scene;
     struct tg_engine *engine;
 };
-void scene_run(const void *run);
+void scene_run(const void *data);
 
-/* memcpy of as many bytes, between the scene's two buffers. */
-void scene_memcpy(const void *scene);
+/* memcpy of as many bytes, between a scene's two buffers. */
+void scene_memcpy(const void *data);
 
 /* Runs an entry on a cleared destination, and exits unless the box then agrees on both sides. */
 void scene_verify(const struct scene *scene, const struct bench_entry *entry);

@@ -10,7 +10,7 @@
 
 /* Enough to fill the bus. More would only take memory bandwidth from it. */
 enum {
-    MAX_COPIERS = 8
+    MAX_COPIERS = 10
 };
 
 /*

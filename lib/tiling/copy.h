@@ -41,7 +41,7 @@ static inline struct tg_rect_copy tg_rect_part(const struct tg_rect_copy *copy, 
 void tg_rect_copy(const struct tg_rect_copy *copy);
 
 /* Two cases of tg_rect_copy. */
-void tg_rect_fetch(const struct tg_rect_copy *copy);
+void tg_rect_fetch(const struct tg_rect_copy *given);
 void tg_rect_recode(const struct tg_rect_copy *copy);
 
 /* As tg_rect_copy, with copies of one element in place of a source. */

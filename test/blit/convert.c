@@ -27,7 +27,7 @@ static long double float_value(uint32_t code, unsigned bits)
                                 ? (fraction ? NAN : INFINITY)
                                 : ldexpl(fraction | (exponent != 0) << fraction_bits,
                                          (exponent ? exponent : 1) - bias - fraction_bits);
-    return code >> (bits - 1) ? -magnitude : magnitude;
+    return code >> (bits == 16 ? 15 : 31) ? -magnitude : magnitude;
 }
 
 static bool is_signed(struct tg_channel channel)

@@ -84,6 +84,20 @@ static void run_part(void *data, uint64_t index)
     tg_host_run(shared->work, &part);
 }
 
+/* Many tasks for each thread even out their late starts. */
+static uint64_t task_size_B(const struct tg_job *job, uint64_t threads)
+{
+    uint64_t share_B = tg_extent_B(job->extent) / threads;
+    uint64_t size_B = tg_min(tg_max(share_B / 16, 128 << 10), 1 << 20);
+    /* But a cut through rows that are out of step with the cache lines leaves two threads a line.
+     */
+    const struct tg_grid *to = &job->to.grid;
+    uint64_t starts = (uintptr_t)tg_host_address(job->to.memory) | to->x_B | to->band_pitch_B;
+    if (tg_pattern_is_linear(to->pattern) && starts % TG_LINE_B)
+        size_B = tg_max(size_B, tg_min(32 * job->extent.width_B, share_B / 3));
+    return size_B;
+}
+
 void tg_engine_run_on_host(struct tg_engine *engine, const struct tg_job *job)
 {
     const uint64_t least_share_B = 256 << 10;
@@ -96,9 +110,7 @@ void tg_engine_run_on_host(struct tg_engine *engine, const struct tg_job *job)
         tg_host_run(&work, job);
         return;
     }
-    /* Many tasks for each thread even out their late starts. */
     uint64_t threads = tg_min(engine->pool.threads, effort_B / least_share_B);
-    uint64_t task_B = tg_min(tg_max(tg_extent_B(job->extent) / threads / 16, 128 << 10), 1 << 20);
-    struct shared_job shared = { &work, job, tg_job_cut(job, task_B) };
+    struct shared_job shared = { &work, job, tg_job_cut(job, task_size_B(job, threads)) };
     tg_pool_run(&engine->pool, (uint32_t)threads, shared.cut.count, run_part, &shared);
 }

@@ -94,7 +94,7 @@ cl_int tg_cl_launch(struct tg_cl_device *device, cl_command_queue queue, const s
 void tg_cl_release_kernels(struct tg_cl_device *device);
 
 /* bus.c */
-enum tg_status tg_cl_alloc(void *device, uint64_t size_B, struct tg_buffer *buffer);
+enum tg_status tg_cl_alloc(void *data, uint64_t size_B, struct tg_buffer *buffer);
 void tg_cl_free(void *device, struct tg_buffer *buffer);
 cl_int tg_cl_unmap(struct tg_cl_device *device, cl_mem buffer, void *mapped);
 /* The lane is locked, and the job fits its bounce buffer. On failure nothing is left running. */
@@ -128,5 +128,5 @@ void tg_cl_watcher_finish(struct tg_cl_watcher *watcher);
 enum tg_status tg_cl_watch(struct tg_cl_watcher *watcher, cl_event event, struct tg_fence *fence);
 
 /* schedule.c */
-enum tg_status tg_cl_schedule(void *device, const struct tg_job *job, const struct tg_plan *plan,
+enum tg_status tg_cl_schedule(void *data, const struct tg_job *job, const struct tg_plan *plan,
                               const struct tg_options *options, struct tg_fence *fence);
