@@ -25,6 +25,9 @@ bool bench_wants(const struct bench_options *options, const char *section);
 /* Page-aligned random bytes, for the caller to free. */
 uint8_t *bench_alloc(size_t size_B);
 
+/* Seconds on a steady clock. */
+double bench_now(void);
+
 struct bench_entry {
     void (*run)(const void *data); /* NULL sits the race out, and takes forever */
     const void *data;

@@ -26,3 +26,12 @@ endforeach
 if tegula_opencl.found()
     executable('gpu', 'gpu.c', dependencies: [bench_support, tegula_opencl])
 endif
+if png.found()
+    executable(
+        'guess', 'guess.c',
+        c_args: '-DTEGULA="@0@"'.format(tool.full_path()),
+        include_directories: '../tools',
+        link_with: tool_files,
+        dependencies: bench_support,
+    )
+endif

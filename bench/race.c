@@ -25,7 +25,7 @@ uint8_t *bench_alloc(size_t size_B)
     return (uint8_t *)data;
 }
 
-static double now(void)
+double bench_now(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -34,10 +34,10 @@ static double now(void)
 
 static double time_runs(const struct bench_entry *entry, int runs)
 {
-    double start = now();
+    double start = bench_now();
     for (int i = 0; i < runs; i++)
         entry->run(entry->data);
-    return (now() - start) / runs;
+    return (bench_now() - start) / runs;
 }
 
 static int by_value(const void *a, const void *b)

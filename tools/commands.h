@@ -7,6 +7,7 @@ bool run_layout(const struct request *request);
 bool run_tile(const struct request *request);
 bool run_detile(const struct request *request);
 bool run_devices(const struct request *request);
+bool run_guess(const struct request *request);
 bool run_formats(const struct request *request);
 
 /* tg_surface_init, with a refusal put in terms of the options that were given. */

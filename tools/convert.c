@@ -48,9 +48,7 @@ static enum tg_format packed_format(const struct job *job)
     const struct tg_yuv_info *yuv = job->request->yuv;
     if (!yuv || !is_picture(job->packed_name))
         return job->request->raw_format;
-    if (job->tiles)
-        return YUV_RGB;
-    return yuv->bits > 8 ? TG_FORMAT_R16G16B16X16_UNORM : TG_FORMAT_R8G8B8X8_UNORM;
+    return job->tiles ? YUV_RGB : yuv_picture_format(yuv);
 }
 
 static bool check_conversion(const struct job *job)

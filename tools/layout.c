@@ -1,9 +1,11 @@
 /* The layout command. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "commands.h"
 #include "dump.h"
 #include "report.h"
+#include "svg.h"
 
 bool lay_out(struct tg_surface *surface, const struct tg_surface_desc *desc,
              const struct request *request)
@@ -239,9 +241,16 @@ bool run_layout(const struct request *request)
 {
     bool is_frame = request->yuv || request->given[OPTION_MODIFIER] || request->offset_count ||
                     request->row_pitch_B[1];
+    const char *svg = request->given[OPTION_SVG];
+    bool only_draws = svg && strcmp(svg, "-") == 0;
+    if (only_draws && request->given[OPTION_JSON])
+        return fail("--svg - and --json would share standard output: name a file for the drawing");
     struct dump dump;
-    if (!(is_frame ? lay_out_planes : lay_out_surface)(&dump, request))
+    if (!(is_frame ? lay_out_planes : lay_out_surface)(&dump, request) ||
+        (svg && !svg_write(svg, &dump)))
         return false;
+    if (only_draws)
+        return true;
     if (request->given[OPTION_JSON])
         print_json(&dump);
     else if (is_frame)

@@ -32,7 +32,8 @@ static const struct command {
     { .name = "layout",
       .run = run_layout,
       .required = SURFACE | OPTION(SIZE),
-      .optional = HARDWARE | PLANES | OPTION(DIM) | OPTION(LAYERS) | OPTION(LEVELS) | OPTION(JSON),
+      .optional = HARDWARE | PLANES | OPTION(DIM) | OPTION(LAYERS) | OPTION(LEVELS) | OPTION(SVG) |
+                  OPTION(JSON),
       .summary = "Print a surface's pitches and size, and where its levels and layers lie",
       .details = "With --tiling auto the library chooses. --gen defaults to 9, or to the first\n"
                  "generation that has the tiling; for YUV, --modifier and --offset, to none.\n",
@@ -53,6 +54,15 @@ static const struct command {
       .summary = "Turn tiled memory into a picture, or packed rows of pixels",
       .details = about_files,
       .example = "frame.bin frame.png --format B8G8R8X8_UNORM --tiling y --size 1920x1080" },
+    { .name = "guess",
+      .run = run_guess,
+      .operands = { "DUMP" },
+      .required = OPTION(FORMAT),
+      .optional = OPTION(JSON) | OPTION(PREVIEW),
+      .summary = "Find the tiling, swizzle, pitch and size of a dump from its pixels",
+      .details = "Ranks layouts by how continuous the picture becomes, and prints the detile\n"
+                 "command for the best. DUMP is raw bytes, and - is standard input.\n",
+      .example = "frame.bin --format XRGB8888 --preview frame.png" },
     { .name = "formats",
       .run = run_formats,
       .summary = "List the pixel formats",

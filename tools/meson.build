@@ -32,6 +32,8 @@ tool = executable(
     'tegula',
     'convert.c', 'formats.c', 'layout.c', 'main.c', 'names.c', 'options.c', 'stream.c',
     'dump.c', 'engine.c', 'yuv.c',
+    'guess.c', 'guess_band.c', 'guess_pitch.c', 'guess_rank.c', 'guess_shades.c', 'guess_size.c',
+    'svg.c', 'svg_plan.c',
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
     objects: device_objects,
     link_with: tool_files,

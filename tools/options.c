@@ -235,6 +235,8 @@ static const struct option_row {
     [OPTION_USAGE] = { "usage", "U", "use (default texture)", usage_name, parse_usage },
     [OPTION_ENGINE] = { "engine", "E", "what does the tiling (default host)", .parse = parse_engine,
                         .expected = "host, opencl, or opencl:N from 'tegula devices'" },
+    [OPTION_PREVIEW] = { "preview", "OUT", "also detile the best guess, to a name ending in .png" },
+    [OPTION_SVG] = { "svg", "OUT", "also draw the tiles, levels, layers and padding" },
     [OPTION_JSON] = { "json", .help = "print JSON" },
     [OPTION_HELP] = { "help", .help = "print this help" },
     [OPTION_VERSION] = { "version", .help = "print the version" },

@@ -26,6 +26,8 @@ enum option_id {
     OPTION_GEN,
     OPTION_USAGE,
     OPTION_ENGINE,
+    OPTION_PREVIEW,
+    OPTION_SVG,
     OPTION_JSON,
     OPTION_HELP,
     OPTION_VERSION,

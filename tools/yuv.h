@@ -42,3 +42,9 @@ bool yuv_to_rgb(const struct yuv_strip *strip, struct yuv_encoding encoding, enu
 
 /* From YUV_RGB. libyuv has only BT.601's limited range for this. */
 bool yuv_from_rgb(const struct yuv_strip *strip);
+
+/* The rows from which a frame's PNG is written. */
+static inline enum tg_format yuv_picture_format(const struct tg_yuv_info *yuv)
+{
+    return yuv->bits > 8 ? TG_FORMAT_R16G16B16X16_UNORM : TG_FORMAT_R8G8B8X8_UNORM;
+}

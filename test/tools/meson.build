@@ -37,7 +37,7 @@ endif
 programs = [tool, demo, mipmaps, readme_program, screenshot]
 
 command = static_library('command', 'command.c', c_args: paths, dependencies: test_support)
-foreach name : ['examples', 'ffmpeg', 'files', 'options', 'pictures', 'planes', 'raw', 'streams']
+foreach name : ['examples', 'ffmpeg', 'files', 'guess', 'options', 'pictures', 'planes', 'raw', 'streams', 'svg']
     program = executable(
         name, name + '.c',
         c_args: paths,

@@ -31,7 +31,7 @@ static const struct {
     int status;
     const char *words;
 } refusals[] = {
-    { "untile", 2, "'untile': try layout, tile, detile, formats or devices" },
+    { "untile", 2, "'untile': try layout, tile, detile, guess, formats or devices" },
     { "formats all", 2, "unexpected argument 'all'" },
     { "detile in", 2, "detile needs OUT" },
     { "layout --tiling y", 2, "needs --format F --size WxH" },
