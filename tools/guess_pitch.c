@@ -96,6 +96,7 @@ static double pitch_bits(const struct search *search, uint64_t pitch_tl, uint64_
 {
     const struct band *band = search->band;
     uint64_t pitch = pitch_tl * band->tile_width;
+    assert(pitch && band->rows);
     double rows = (double)search->width / (double)pitch * band->rows;
     double weight = 1.5 * rows / (rows + search->side_px / 2 + 2 * band->rows);
     double edge =
@@ -128,7 +129,6 @@ static size_t narrow(const struct search *search, struct pitch *pitches, size_t 
 bool band_find_pitches(const struct band *band, uint64_t dump_B, struct pitch best[MAX_PITCHES],
                        size_t *count)
 {
-    assert(band->rows && band->tile_width);
     uint32_t step = band->shades->step;
     double side_px = sqrt((double)band->shades->count / step);
     /* Narrow linear rows can mimic the inside of a tile, so only a small dump may have them. */
