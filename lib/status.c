@@ -117,7 +117,8 @@ static const struct {
     { TG_ERROR_ISA, "this processor lacks the instruction set that was asked for" },
     { TG_ERROR_TIMEOUT, "the fence was not signalled in time" },
     { TG_ERROR_ABANDONED, "a fence that the transfer waited for was released unsignalled" },
-    { TG_ERROR_NO_CONVERSION, "compressed and YUV formats cannot be converted" },
+    { TG_ERROR_NO_CONVERSION,
+      "compressed and YUV formats cannot be converted, nor compressed ones flipped" },
     { TG_ERROR_ENGINE_KIND, "the engine is not of the kind that this call is for" },
     { TG_ERROR_MEMORY_ACCESS, "the buffer was created with flags that forbid this access" },
 

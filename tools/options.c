@@ -314,6 +314,10 @@ bool request_parse(struct request *request, const char *command, unsigned requir
                    unsigned optional)
 {
     char missing[128] = "";
+    const char *tiling = request->given[OPTION_TILING];
+    if (!request->given[OPTION_FORMAT] && in_set(required, OPTION_FORMAT) && tiling &&
+        strcasecmp(tiling, "w") == 0)
+        request->given[OPTION_FORMAT] = "R8_UINT"; /* W implies 8-bit stencil */
     for (int id = 0; id < OPTION_COUNT; id++) {
         const struct option_row *option = &options[id];
         if (request->given[id] && !in_set(required | optional, id))

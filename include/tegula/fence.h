@@ -18,7 +18,10 @@ TG_API void tg_fence_signal(struct tg_fence *fence, enum tg_status status);
 /* The work's status, or TG_ERROR_TIMEOUT. A timeout of 0 polls. */
 TG_API enum tg_status tg_fence_wait(struct tg_fence *fence, uint64_t timeout_ns);
 
-/* Calls back once, on the signalling thread or at once on this one. The callback must not block. */
+/*
+ * Calls back once, on the signalling thread or at once on this one. The latest callback to be added
+ * runs first, and none may block.
+ */
 TG_API enum tg_status tg_fence_notify(struct tg_fence *fence,
                                       void (*callback)(void *data, enum tg_status status),
                                       void *data);

@@ -1,9 +1,10 @@
 /*
  * The engine for images in OpenCL buffers, on any OpenCL 1.2 device. Link with tegula-opencl.
  *
- * Each transfer takes its turn in the caller's queue as a command would: after and before its
- * neighbours in an in-order queue, and after barriers in an out-of-order one. A failed OpenCL call
- * gives a status from which tg_status_opencl() takes the error, and the engine stays usable.
+ * A transfer that touches a cl_mem takes its turn in the caller's queue as a command would: after
+ * and before its neighbours in an in-order queue, and after barriers in an out-of-order one. A
+ * failed OpenCL call gives a status from which tg_status_opencl() takes the error, and the engine
+ * stays usable.
  */
 #pragma once
 
@@ -26,7 +27,7 @@ struct tg_opencl_desc {
 TG_API enum tg_status tg_opencl_engine_create(const struct tg_opencl_desc *desc,
                                               struct tg_engine **engine);
 
-/* All of a buffer or sub-buffer, which the caller keeps owning. */
+/* All of a buffer or sub-buffer, which the caller keeps owning. A parent's flags are what count. */
 TG_API enum tg_status tg_opencl_memory(cl_mem buffer, struct tg_memory *memory);
 
 /* A fence, for you to release, that is signalled when the event ends. It flushes the event's queue.

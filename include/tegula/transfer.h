@@ -3,7 +3,10 @@
  *
  * The engine may be NULL: the calling thread then does the work, in host memory. Any number of
  * threads may share an engine; transfers that touch the same bytes are theirs to order. A refused
- * transfer has written nothing.
+ * transfer has written nothing. A call may use 96 KiB of stack.
+ *
+ * A source and destination that overlap are refused. So are those that merely interleave, unless
+ * they are two boxes of one image.
  */
 #pragma once
 
@@ -51,13 +54,16 @@ struct tg_mapping {
 
 /*
  * Gives a linear view of a box until tg_unmap: the memory itself if it is linear host memory,
- * otherwise a copy. The image's memory must outlive the mapping; its surface need not.
+ * otherwise a copy. The image's memory must outlive the mapping; its surface need not. The engine
+ * keeps the last two copies' buffers for later maps.
  */
 TG_API enum tg_status tg_map(struct tg_engine *engine, const struct tg_image *image,
                              const struct tg_box *box, enum tg_map_access access,
                              struct tg_mapping *mapping);
 /* Clears *mapping. If writing back fails, the mapping stays live, so that no edit is lost. */
 TG_API enum tg_status tg_unmap(struct tg_mapping *mapping);
+/* Clears *mapping and writes nothing back. Edits to a view of the memory itself have landed. */
+TG_API void tg_mapping_abandon(struct tg_mapping *mapping);
 
 enum tg_route {
     TG_ROUTE_AUTO,
@@ -95,7 +101,10 @@ TG_API enum tg_status tg_fill_with(struct tg_engine *engine, const struct tg_ima
 TG_API enum tg_status tg_copy_with(struct tg_engine *engine, const struct tg_image *from,
                                    const struct tg_box *box, const struct tg_image *to,
                                    const struct tg_point *corner, const struct tg_options *options);
-/* With a fence, the pointer comes at once and the pixels when it is signalled. */
+/*
+ * With a fence, the pointer comes at once and the pixels when it is signalled. Unmapping waits for
+ * that, and writes nothing back if the map failed.
+ */
 TG_API enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *image,
                                   const struct tg_box *box, enum tg_map_access access,
                                   struct tg_mapping *mapping, const struct tg_options *options);

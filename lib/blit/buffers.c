@@ -49,28 +49,34 @@ void tg_spares_finish(struct tg_engine *engine)
     pthread_mutex_destroy(&engine->spares.lock);
 }
 
-static bool take_spare(struct tg_spares *spares, uint64_t size_B, bool for_device,
-                       struct tg_buffer *buffer)
+/* The smallest that is large enough or, failing that, one that a larger will make useless. */
+static struct tg_buffer take_spare(struct tg_spares *spares, uint64_t size_B, bool for_device)
 {
-    struct tg_buffer *best = NULL;
+    struct tg_buffer *best = NULL, taken = { 0 };
     pthread_mutex_lock(&spares->lock);
     for (struct tg_buffer *each = spares->buffers; each < spares->buffers + TG_SPARES; each++)
-        if (each->memory.size_B >= size_B && is_the_devices(each) == for_device &&
-            (!best || each->memory.size_B < best->memory.size_B))
+        if (each->data && is_the_devices(each) == for_device &&
+            (!best || each->memory.size_B - size_B < best->memory.size_B - size_B)) /* may wrap */
             best = each;
     if (best) {
-        *buffer = *best;
+        taken = *best;
         *best = (struct tg_buffer){ 0 };
     }
     pthread_mutex_unlock(&spares->lock);
-    return best;
+    return taken;
 }
 
 enum tg_status tg_buffer_take(struct tg_engine *engine, uint64_t size_B, bool for_device,
                               struct tg_buffer *buffer)
 {
-    if (engine && take_spare(&engine->spares, size_B, for_device, buffer))
-        return TG_OK;
+    for (struct tg_buffer spare;
+         engine && (spare = take_spare(&engine->spares, size_B, for_device)).data;) {
+        if (spare.memory.size_B >= size_B) {
+            *buffer = spare;
+            return TG_OK;
+        }
+        discard(engine, &spare);
+    }
     return allocate(engine, size_B, for_device, buffer);
 }
 

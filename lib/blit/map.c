@@ -4,10 +4,12 @@
 #include "blit/check.h"
 #include "blit/engine.h"
 #include "blit/fence.h"
+#include "blit/options.h"
 
 struct tg_map_state {
     struct tg_engine *engine;
     struct tg_job write_back; /* of no rows if there is nothing to write */
+    struct tg_fence *filled;  /* of an asynchronous map, until it is unmapped */
     struct tg_buffer buffer;  /* no data if the mapping is the image's own memory */
     /* The mapping and its unfinished transfers each keep the buffer. */
     atomic_uint references;
@@ -55,7 +57,8 @@ static bool view_in_place(const struct tg_side *side, struct tg_extent extent,
 }
 
 /* Takes a buffer for the box, and makes it the source of the write-back. */
-static enum tg_status view_in_buffer(struct tg_map_state *state, struct tg_linear *pixels)
+static enum tg_status view_in_buffer(struct tg_map_state *state, enum tg_map_access access,
+                                     struct tg_linear *pixels)
 {
     struct tg_job *job = &state->write_back;
     bool for_device = !tg_memory_is_host(job->to.memory);
@@ -70,10 +73,11 @@ static enum tg_status view_in_buffer(struct tg_map_state *state, struct tg_linea
                                   .size_B = size_B,
                                   .row_pitch_B = packed.band_pitch_B,
                                   .slice_pitch_B = packed.group_B };
-    /* Refuse now, and not when there are edits to lose, memory that is not the engine's. */
+    /* Refuse now, and not when there are edits to lose, memory that the engine cannot write. */
     struct tg_plan plan = { 0 };
-    return for_device ? state->engine->ops->plan(state->engine->device, job, TG_ROUTE_AUTO, &plan)
-                      : TG_OK;
+    return for_device && access != TG_MAP_READ
+               ? state->engine->ops->plan(state->engine->device, job, TG_ROUTE_AUTO, &plan)
+               : TG_OK;
 }
 
 enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *image,
@@ -100,7 +104,7 @@ enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *imag
     struct tg_linear pixels;
     bool in_place = view_in_place(&state->write_back.to, region.extent, &pixels);
     if (!in_place)
-        status = view_in_buffer(state, &pixels);
+        status = view_in_buffer(state, access, &pixels);
 
     struct tg_job read = state->write_back;
     read.from = state->write_back.to;
@@ -115,24 +119,49 @@ enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *imag
         return status;
     }
     keep_until_done(state, options, &state->mapped);
+    if (options && options->fence)
+        state->filled = tg_fence_retain(*options->fence);
     *mapping = (struct tg_mapping){ pixels, state };
     return TG_OK;
+}
+
+void tg_mapping_abandon(struct tg_mapping *mapping)
+{
+    if (!mapping || !mapping->state)
+        return;
+    tg_fence_release(mapping->state->filled);
+    release(mapping->state, TG_OK);
+    *mapping = (struct tg_mapping){ 0 };
+}
+
+/* A buffer that the map has not filled holds other pixels, which must never reach the image. */
+static enum tg_status write_back(struct tg_map_state *state, const struct tg_options *options)
+{
+    if (state->filled && options && options->fence) {
+        struct tg_options later;
+        enum tg_status status = tg_options_also_after(options, state->filled, &later);
+        if (status == TG_OK)
+            status = tg_engine_dispatch(state->engine, &state->write_back, &later);
+        free((void *)later.after);
+        return status;
+    }
+    if (state->filled && tg_fence_wait(state->filled, TG_FOREVER) != TG_OK)
+        return TG_OK;
+    return tg_engine_dispatch(state->engine, &state->write_back, options);
 }
 
 enum tg_status tg_unmap_with(struct tg_mapping *mapping, const struct tg_options *options)
 {
     if (!mapping)
         return TG_ERROR_NULL;
-    struct tg_map_state *state = mapping->state;
-    if (!state)
+    if (!mapping->state)
         return TG_ERROR_NOT_MAPPED;
-    enum tg_status status = tg_engine_dispatch(state->engine, &state->write_back, options);
-    if (status != TG_OK)
-        return status;
-    keep_until_done(state, options, &state->unmapped);
-    release(state, TG_OK);
-    *mapping = (struct tg_mapping){ 0 };
-    return TG_OK;
+    enum tg_status status = write_back(mapping->state, options);
+    if (status == TG_OK) {
+        keep_until_done(mapping->state, options, &mapping->state->unmapped);
+        tg_mapping_abandon(mapping);
+    }
+    return status;
 }
 
 enum tg_status tg_map(struct tg_engine *engine, const struct tg_image *image,

@@ -20,7 +20,7 @@ static enum tg_status find_conversion(const struct tg_surface *surface,
                                           way == READ ? own : theirs, way == READ ? theirs : own,
                                           surface->element_B };
     if (theirs == own)
-        return TG_OK;
+        return linear->flip && surface->block_height_px > 1 ? TG_ERROR_NO_CONVERSION : TG_OK;
     if (!tg_format_info(theirs))
         return TG_ERROR_FORMAT;
     conversion->row_element_B = tg_format_info(theirs)->element_B;
@@ -88,7 +88,7 @@ TG_INLINE bool move_small(struct tg_engine *engine, const struct tg_image *image
     uint64_t used_B = (rows - 1) * pitch_B + width_B;
     uintptr_t memory = (uintptr_t)image->memory.handle + image->memory.offset_B;
     if (pitch_B > INT32_MAX || pitch_B < width_B || width_B * rows - 1 >= TG_SMALL_JOB_B ||
-        used_B > linear->size_B || image->memory.offset_B > PTRDIFF_MAX ||
+        used_B > linear->size_B || (image->memory.offset_B | image->memory.size_B) > PTRDIFF_MAX ||
         tg_ranges_meet(memory, surface->min_size_B, (uintptr_t)linear->data, used_B))
         return false;
 

@@ -76,6 +76,11 @@ static uint32_t rescaled(struct tg_channel from, struct tg_channel to, uint32_t 
     return (number < 0 ? -magnitude : magnitude) & tg_bit_mask(to.bits);
 }
 
+static double srgb_step(uint32_t code)
+{
+    return tg_srgb_to_linear((code - 0.5) / 255);
+}
+
 static uint32_t converted(const struct tg_converter *converter,
                           const struct tg_channel_source *source, uint32_t code)
 {
@@ -93,7 +98,9 @@ static uint32_t converted(const struct tg_converter *converter,
         return code_of(to, value);
     uint32_t result = 0;
     for (uint32_t bit = 0x80; bit; bit >>= 1)
-        result |= value >= converter->srgb_steps[result | bit] ? bit : 0;
+        if (value >= (converter->has_srgb_steps ? converter->srgb_steps[result | bit]
+                                                : srgb_step(result | bit)))
+            result |= bit;
     return result;
 }
 
@@ -173,9 +180,9 @@ void tg_converter_init(struct tg_converter *converter, enum tg_format from_forma
         return;
     converter->recode.kind = TG_RECODE_OTHER;
 
-    if (to->color_space == TG_COLOR_SPACE_SRGB)
-        for (int code = 1; code < 256; code++)
-            converter->srgb_steps[code] = tg_srgb_to_linear((code - 0.5) / 255);
+    converter->has_srgb_steps = to->color_space == TG_COLOR_SPACE_SRGB && pixels > 10;
+    for (uint32_t code = 1; code < 256 && converter->has_srgb_steps; code++)
+        converter->srgb_steps[code] = srgb_step(code);
     for (uint32_t i = 0; i < to->channel_count; i++) {
         struct tg_channel_source *source = &converter->channels[i];
         unsigned bits = source->from.bits;

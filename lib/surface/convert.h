@@ -20,6 +20,7 @@ struct tg_converter {
     struct tg_recode recode;
     uint32_t channel_count;
     struct tg_channel_source channels[4];
+    bool has_srgb_steps;
     double srgb_steps[256]; /* the least value of each code */
 };
 

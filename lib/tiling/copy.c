@@ -3,6 +3,10 @@
 #include <stdalign.h>
 #include <string.h>
 
+enum {
+    RAGGED_STREAM_B = 2048
+};
+
 /* One side, at least, is linear. */
 static void walk_once(const struct tg_rect_copy *copy)
 {
@@ -17,8 +21,10 @@ static void walk_once(const struct tg_rect_copy *copy)
         .cold = copy->cold || copy->continues,
         .continues = copy->continues,
     };
-    /* Short rows would be mostly ends, which take cached stores in any case. */
-    bool stream = copy->stream && copy->width_B >= (detiles ? 2 : 1) * TG_LINE_B;
+    /* The ends of rows take cached stores, which are slow among streamed ones. */
+    uint64_t ends = (uintptr_t)walk.linear | (uint64_t)walk.pitch_B | walk.width_B;
+    bool is_ragged = detiles && ends % TG_LINE_B;
+    bool stream = copy->stream && copy->width_B >= (is_ragged ? RAGGED_STREAM_B : TG_LINE_B);
     struct tg_fusion fusion = { copy->recode,
                                 !stream || (!detiles && (uintptr_t)walk.plane.base % TG_LINE_B) };
     if (tg_pattern_is_linear(walk.plane.pattern))
@@ -48,6 +54,7 @@ static void retile(const struct tg_rect_copy *copy)
             in.to = out.from = tg_linear_plane(rows[0], BLOCK_B);
             in.stream = false;
             in.continues = x_B + width_B < copy->width_B;
+            out.continues = in.continues;
             walk_once(&in);
             walk_once(&out);
         }

@@ -54,12 +54,6 @@ static void fetch_tiled(const struct tg_rect_copy *copy)
                                            .x_B = part.from.x_B % page.width_B,
                                            .y = part.from.y % page.rows,
                                            .z = from->z };
-            /* Short rows that are out of step with the cache lines are all edge. */
-            part.stream &=
-                !tg_pattern_is_linear(part.to.pattern) ||
-                ((uintptr_t)tg_linear_corner(&part.to) | (uint64_t)part.to.band_pitch_B) %
-                        TG_LINE_B ==
-                    0;
             copy->walker->fetch(cached, band + page_B, lines_touched(&part, page));
             tg_rect_copy(&part);
         }

@@ -65,6 +65,8 @@ START_TEST(bad_boxes)
         (struct tg_surface_desc){ .format = TG_FORMAT_BC1_UNORM, .width_px = 18, .height_px = 18 });
     refuse_all(&(struct tg_box){ 2, 0, 4, 4 }, TG_ERROR_BOX_SPLITS_BLOCK);
     refuse_all(&(struct tg_box){ 0, 0, 4, 17 }, TG_ERROR_BOX_SPLITS_BLOCK);
+    linear.flip = true;
+    refuse_rows(NULL, &linear, TG_ERROR_NO_CONVERSION);
 }
 END_TEST
 

@@ -377,6 +377,40 @@ START_TEST(a_failed_dependency_fails_its_dependants)
 }
 END_TEST
 
+/* Its buffer holds an earlier map's pixels. The unmap comes before the failure, or after. */
+START_TEST(a_failed_map_writes_nothing_back)
+{
+    struct bench bench = open_bench(_i);
+    struct test_image earlier, image;
+    plain_image(&bench, &earlier, TG_TILING_Y, 50, 50);
+    plain_image(&bench, &image, TG_TILING_Y, 50, 50);
+    map_box(&bench, &earlier, (struct tg_box){ 0, 0, 50, 50 }, TG_MAP_READ);
+    struct tg_mapping mapping;
+    for (int early = 0; early < 2; early++) {
+        struct tg_fence *gate, *mapped, *unmapped = NULL;
+        ASSERT_OK(tg_fence_create(&gate));
+        ASSERT_OK(tg_map_with(bench.engine, &image.image, NULL, TG_MAP_WRITE, &mapping,
+                              &(struct tg_options){ &gate, 1, .fence = &mapped }));
+        if (early)
+            ASSERT_OK(tg_unmap_with(&mapping, &(struct tg_options){ .fence = &unmapped }));
+        tg_fence_release(gate);
+        if (early)
+            ASSERT_STATUS(tg_fence_wait(unmapped, TG_FOREVER), TG_ERROR_ABANDONED);
+        else
+            ASSERT_OK(tg_unmap(&mapping));
+        tg_fence_release(mapped);
+        tg_fence_release(unmapped);
+        test_image_check(&image);
+    }
+    ASSERT_OK(tg_map(bench.engine, &image.image, NULL, TG_MAP_DISCARD, &mapping));
+    tg_mapping_abandon(&mapping);
+    ASSERT_STATUS(tg_unmap(&mapping), TG_ERROR_NOT_MAPPED);
+    test_image_finish(&earlier);
+    test_image_finish(&image);
+    close_bench(&bench);
+}
+END_TEST
+
 struct worker {
     struct bench bench;
     struct test_image *shared;
@@ -428,5 +462,6 @@ void test_add_engine_suite(Suite *suite, const struct test_rig *rig)
     tcase_add_loop_test(tcase, maps_are_independent_and_move_only_what_they_must, i, i + 1);
     tcase_add_loop_test(tcase, asynchronous_transfers_follow_their_dependencies, i, i + 1);
     tcase_add_loop_test(tcase, a_failed_dependency_fails_its_dependants, i, i + 1);
+    tcase_add_loop_test(tcase, a_failed_map_writes_nothing_back, i, i + 1);
     tcase_add_loop_test(tcase, threads_share_an_engine_and_an_image, i, i + 1);
 }

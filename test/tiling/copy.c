@@ -70,7 +70,7 @@ struct trial {
 
 static struct trial random_trial(uint64_t *seed, uint32_t element_B)
 {
-    static const uint32_t widest_B[] = { 20, 200, 700, 2600, 14000 };
+    static const uint32_t widest_B[] = { 20, 200, 700, 4500, 14000 };
     uint32_t limit_B = widest_B[test_between(seed, 0, COUNT(widest_B) - 1)];
     uint32_t width_B = tg_round_up(tg_max(often_round(seed, limit_B, 128), 1), element_B);
     uint32_t rows = tg_max(often_round(seed, limit_B > 5000 ? 9 : 75, 32), 1);

@@ -65,7 +65,7 @@ static cl_int cross_bus(struct tg_cl_lane *lane, const struct tg_job *job, bool 
 }
 
 cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
-                       const struct tg_job *job, cl_event *event)
+                       const struct tg_job *job, cl_event previous, cl_event *event)
 {
     cl_int error = CL_SUCCESS;
     if (!lane->bounce)
@@ -78,18 +78,18 @@ cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
         (struct tg_side){ { TG_MEMORY_OPENCL, lane->bounce, 0, lane->bounce_B },
                           tg_grid_packed(job->extent) };
 
-    cl_event first;
-    const struct tg_cl_after nothing = { 0 }, after_first = { 1, &first };
-    error = uploads ? cross_bus(lane, job, true, nothing, &first)
-                    : tg_cl_launch(device, lane->queue, &on_device, nothing, &first);
+    cl_event earlier[2] = { NULL, previous };
+    const struct tg_cl_after nothing = { 0 }, after_first = { 1 + (uploads && previous), earlier };
+    error = uploads ? cross_bus(lane, job, true, nothing, earlier)
+                    : tg_cl_launch(device, lane->queue, &on_device, nothing, earlier);
     if (error)
         return error;
     error = uploads ? tg_cl_launch(device, lane->queue, &on_device, after_first, event)
                     : cross_bus(lane, job, false, after_first, event);
     if (error)
-        tg_cl_finish(first);
+        tg_cl_finish(earlier[0]);
     else
-        clReleaseEvent(first);
+        clReleaseEvent(earlier[0]);
     return error;
 }
 
@@ -103,6 +103,47 @@ cl_int tg_cl_wait(struct tg_cl_ticket *ticket)
     return error;
 }
 
+/* A command that has ended needs no waiting for, and one that failed must not fail the next. */
+static cl_event if_running(cl_event event)
+{
+    cl_int state = CL_QUEUED;
+    if (event)
+        tg_cl_state(event, &state);
+    return state > CL_COMPLETE ? event : NULL;
+}
+
+/* Returns the error of the event that it replaces, if that has failed. */
+static cl_int replace(cl_event *slot, cl_event event)
+{
+    cl_int state = CL_COMPLETE;
+    if (*slot) {
+        tg_cl_state(*slot, &state);
+        clReleaseEvent(*slot);
+    }
+    *slot = event;
+    return state < 0 ? state : CL_SUCCESS;
+}
+
+static cl_int send_in_turn(struct tg_cl_device *device, const struct tg_job *part,
+                           struct tg_cl_ticket *ticket)
+{
+    unsigned turn = device->turn++ % TG_CL_LANES;
+    struct tg_cl_lane *lane = &device->lanes[turn];
+    bool uploads = tg_memory_is_host(part->from.memory);
+    cl_event event, previous = uploads ? if_running(device->last_upload) : NULL;
+    pthread_mutex_lock(&lane->lock);
+    cl_int error = tg_cl_send_part(device, lane, part, previous, &event);
+    pthread_mutex_unlock(&lane->lock);
+    if (error)
+        return error;
+    if (uploads) {
+        clRetainEvent(event);
+        replace(&device->last_upload, event);
+    }
+    error = replace(&ticket->last[turn], event);
+    return error ? error : clFlush(lane->queue);
+}
+
 cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job,
                   struct tg_cl_ticket *ticket)
 {
@@ -110,18 +151,9 @@ cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job,
     struct tg_cut cut = tg_job_cut(job, TG_CL_BOUNCE_B);
     for (uint64_t i = 0; i < cut.count && !error; i++) {
         struct tg_job part = tg_cut_part(job, &cut, i);
-        unsigned turn = device->turn++ % TG_CL_LANES;
-        struct tg_cl_lane *lane = &device->lanes[turn];
-        cl_event event;
-        pthread_mutex_lock(&lane->lock);
-        error = tg_cl_send_part(device, lane, &part, &event);
-        pthread_mutex_unlock(&lane->lock);
-        if (error)
-            break;
-        if (ticket->last[turn])
-            clReleaseEvent(ticket->last[turn]);
-        ticket->last[turn] = event;
-        error = clFlush(lane->queue);
+        pthread_mutex_lock(&device->send_lock);
+        error = send_in_turn(device, &part, ticket);
+        pthread_mutex_unlock(&device->send_lock);
     }
     return error;
 }

@@ -29,6 +29,14 @@ static struct cover cover_of(const struct tg_side *side, struct tg_extent extent
     return cover;
 }
 
+/* No kernel may write such a buffer, and a map would undo what others wrote meanwhile. */
+static bool is_written_by_maps(cl_mem buffer)
+{
+    cl_mem_flags flags = 0;
+    clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    return flags & CL_MEM_READ_ONLY;
+}
+
 /* One command, where the kernel route takes two. A write must own every byte of its tiles. */
 bool tg_cl_moves_as_tiles(const struct tg_job *job)
 {
@@ -42,7 +50,7 @@ bool tg_cl_moves_as_tiles(const struct tg_job *job)
                 cover.origin[0] + (cover.origin[1] + cover.region[1]) * pitch_B <=
                     side->memory.offset_B + side->memory.size_B;
     return fits && cover.region[0] * cover.region[1] <= TG_CL_SMALL_B &&
-           (side == &job->from || cover.exact);
+           (side == &job->from || (cover.exact && !is_written_by_maps(side->memory.handle)));
 }
 
 static cl_int move_tiles(struct tg_cl_lane *lane, const struct tg_side *side,
@@ -78,7 +86,7 @@ enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *l
         tg_engine_run_on_host(device->engine, &on_host);
     cl_event event;
     cl_int error = route == TG_ROUTE_CPU ? move_tiles(lane, side, &cover, uploads, &event)
-                                         : tg_cl_send_part(device, lane, &on_device, &event);
+                                         : tg_cl_send_part(device, lane, &on_device, NULL, &event);
     if (!error)
         error = tg_cl_finish(event);
     if (!error && !uploads)
@@ -86,25 +94,36 @@ enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *l
     return tg_cl_status(error);
 }
 
-/* Where the device shares the host's memory, a map costs nothing. */
-enum tg_status tg_cl_run_mapped(struct tg_cl_device *device, const struct tg_job *job)
+static cl_int run_mapped_part(struct tg_cl_device *device, struct tg_job part)
 {
-    struct tg_job on_host = *job;
-    bool uploads = tg_cl_device_side(job) == &job->to;
-    struct tg_side *side = uploads ? &on_host.to : &on_host.from;
+    bool uploads = tg_cl_device_side(&part) == &part.to;
+    struct tg_side *side = uploads ? &part.to : &part.from;
     cl_mem buffer = side->memory.handle;
-    uint64_t end_B = tg_grid_span(&side->grid, job->extent).end_B;
+    struct tg_span span = tg_grid_span(&side->grid, part.extent);
 
     cl_int error;
     pthread_mutex_lock(&device->map_lock);
-    void *mapped = clEnqueueMapBuffer(device->lanes[0].queue, buffer, CL_TRUE,
-                                      uploads ? CL_MAP_WRITE : CL_MAP_READ, side->memory.offset_B,
-                                      end_B, 0, NULL, NULL, &error);
+    void *mapped = clEnqueueMapBuffer(
+        device->lanes[0].queue, buffer, CL_TRUE, uploads ? CL_MAP_WRITE : CL_MAP_READ,
+        side->memory.offset_B + span.start_B, span.end_B - span.start_B, 0, NULL, NULL, &error);
     if (!error) {
-        side->memory = tg_host_memory(mapped, end_B);
-        tg_engine_run_on_host(device->engine, &on_host);
+        side->memory = tg_host_memory((void *)((uintptr_t)mapped - span.start_B), span.end_B);
+        tg_engine_run_on_host(device->engine, &part);
         error = tg_cl_unmap(device, buffer, mapped);
     }
     pthread_mutex_unlock(&device->map_lock);
+    return error;
+}
+
+/* Where the device shares the host's memory, a map costs nothing. Elsewhere it is a copy. */
+enum tg_status tg_cl_run_mapped(struct tg_cl_device *device, const struct tg_job *job)
+{
+    struct tg_span span = tg_grid_span(&tg_cl_device_side(job)->grid, job->extent);
+    uint64_t parts =
+        device->shares_memory ? 1 : tg_div_up(span.end_B - span.start_B, TG_CL_BOUNCE_B);
+    struct tg_cut cut = tg_job_cut(job, tg_max(tg_extent_B(job->extent) / parts, 64 << 10));
+    cl_int error = CL_SUCCESS;
+    for (uint64_t i = 0; i < cut.count && !error; i++)
+        error = run_mapped_part(device, tg_cut_part(job, &cut, i));
     return tg_cl_status(error);
 }

@@ -44,7 +44,10 @@ struct tg_cl_device {
      */
     struct tg_cl_lane callers;
     struct tg_cl_lane lanes[TG_CL_LANES]; /* in order, and never waiting for the caller */
-    atomic_uint turn;
+    pthread_mutex_t send_lock;            /* for these two */
+    unsigned turn;
+    cl_event
+        last_upload; /* two queues must not write one buffer at once, so uploads form a chain */
     pthread_mutex_t map_lock; /* maps for writing must not overlap */
 
     pthread_mutex_t kernel_lock; /* arguments belong to the kernel object */
@@ -97,9 +100,12 @@ void tg_cl_release_kernels(struct tg_cl_device *device);
 enum tg_status tg_cl_alloc(void *data, uint64_t size_B, struct tg_buffer *buffer);
 void tg_cl_free(void *device, struct tg_buffer *buffer);
 cl_int tg_cl_unmap(struct tg_cl_device *device, cl_mem buffer, void *mapped);
-/* The lane is locked, and the job fits its bounce buffer. On failure nothing is left running. */
+/*
+ * The lane is locked, and the job fits its bounce buffer. An upload's kernel waits for previous,
+ * unless that is NULL. On failure nothing is left running.
+ */
 cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
-                       const struct tg_job *job, cl_event *event);
+                       const struct tg_job *job, cl_event previous, cl_event *event);
 /* A job of any size between linear host memory and a cl_mem. */
 cl_int tg_cl_send(struct tg_cl_device *device, const struct tg_job *job,
                   struct tg_cl_ticket *ticket);
@@ -114,8 +120,9 @@ enum tg_status tg_cl_run_mapped(struct tg_cl_device *device, const struct tg_job
 
 /* events.c. Waits for the event and releases it. */
 cl_int tg_cl_finish(cl_event event);
-/* Takes over the event, even on failure. The fence is signalled when it ends. */
-enum tg_status tg_cl_bind(struct tg_cl_device *device, struct tg_fence *fence, cl_event event);
+/* Takes over the watch and the event, whose queue may be NULL. Its end signals the fence. */
+void tg_cl_bind(struct tg_cl_device *device, struct tg_cl_watch *watch, struct tg_fence *fence,
+                cl_event event, cl_command_queue queue);
 /* The event that was bound to the fence, or NULL. */
 cl_event tg_cl_bound_event(const struct tg_fence *fence);
 /* A user event that ends with the fence; if forgiving, it completes however the fence went. */
@@ -125,7 +132,12 @@ enum tg_status tg_cl_follow(cl_context context, struct tg_fence *fence, bool for
 /* watch.c */
 void tg_cl_watcher_init(struct tg_cl_watcher *watcher);
 void tg_cl_watcher_finish(struct tg_cl_watcher *watcher);
-enum tg_status tg_cl_watch(struct tg_cl_watcher *watcher, cl_event event, struct tg_fence *fence);
+/* Apart from starting it, so that nothing can fail once a command is enqueued. Until then, free it.
+ */
+enum tg_status tg_cl_watch_create(struct tg_cl_watcher *watcher, bool is_own,
+                                  struct tg_cl_watch **watch);
+void tg_cl_watch_start(struct tg_cl_watcher *watcher, struct tg_cl_watch *watch, cl_event event,
+                       struct tg_fence *fence);
 
 /* schedule.c */
 enum tg_status tg_cl_schedule(void *data, const struct tg_job *job, const struct tg_plan *plan,

@@ -73,10 +73,10 @@ static enum tg_status plan_job(void *data, const struct tg_job *job, enum tg_rou
     if (!kernel_may && !host_may)
         return TG_ERROR_MEMORY_ACCESS;
 
-    if (route == TG_ROUTE_AUTO) {
-        bool cpu_is_quicker = host_may && (device->shares_memory || tg_cl_moves_as_tiles(job));
-        route = cpu_is_quicker || !kernel_may ? TG_ROUTE_CPU : TG_ROUTE_KERNEL;
-    }
+    /* Mapping a discrete device's buffer is slow, and only for one that no kernel may touch. */
+    host_may = host_may && (device->shares_memory || !kernel_may || tg_cl_moves_as_tiles(job));
+    if (route == TG_ROUTE_AUTO)
+        route = host_may ? TG_ROUTE_CPU : TG_ROUTE_KERNEL;
     /* One way only: a caller should hear of a failure, and not just see transfers slow down. */
     plan->ways[0].route = route;
     plan->ways[0].staged = route == TG_ROUTE_KERNEL && touches_host && !needs_no_ring(device, job);
@@ -138,11 +138,14 @@ static void destroy(void *data)
     struct tg_cl_device *device = data;
     tg_cl_watcher_finish(&device->watcher);
     tg_cl_release_kernels(device);
+    if (device->last_upload)
+        clReleaseEvent(device->last_upload);
     if (device->done)
         clReleaseEvent(device->done);
     finish_lane(device, &device->callers);
     for (int i = TG_CL_LANES - 1; i >= 0; i--) /* the first one's queue frees pinned memory */
         finish_lane(device, &device->lanes[i]);
+    pthread_mutex_destroy(&device->send_lock);
     pthread_mutex_destroy(&device->map_lock);
     pthread_mutex_destroy(&device->kernel_lock);
     free(device);
@@ -193,6 +196,7 @@ enum tg_status tg_opencl_engine_create(const struct tg_opencl_desc *desc, struct
     for (int i = 0; i < TG_CL_LANES; i++)
         pthread_mutex_init(&device->lanes[i].lock, NULL);
     tg_cl_watcher_init(&device->watcher);
+    pthread_mutex_init(&device->send_lock, NULL);
     pthread_mutex_init(&device->map_lock, NULL);
     pthread_mutex_init(&device->kernel_lock, NULL);
 

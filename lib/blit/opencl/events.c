@@ -1,4 +1,6 @@
 /* Events as fences, and fences as events. */
+#include <stdlib.h>
+
 #include "blit/opencl/device.h"
 
 cl_int tg_cl_finish(cl_event event)
@@ -19,15 +21,14 @@ static void release_event(void *event)
     clReleaseEvent(event);
 }
 
-enum tg_status tg_cl_bind(struct tg_cl_device *device, struct tg_fence *fence, cl_event event)
+void tg_cl_bind(struct tg_cl_device *device, struct tg_cl_watch *watch, struct tg_fence *fence,
+                cl_event event, cl_command_queue queue)
 {
     tg_fence_attach(fence, event, release_event);
-    cl_command_queue queue = NULL; /* a user event has none */
-    cl_int error =
-        clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL);
-    if (!error && queue)
-        error = clFlush(queue);
-    return error ? tg_cl_status(error) : tg_cl_watch(&device->watcher, event, fence);
+    /* The command cannot be taken back, and until it is flushed it may never start. */
+    if (queue && clFlush(queue) != CL_SUCCESS)
+        clFlush(queue);
+    tg_cl_watch_start(&device->watcher, watch, event, fence);
 }
 
 cl_event tg_cl_bound_event(const struct tg_fence *fence)
@@ -76,15 +77,19 @@ enum tg_status tg_opencl_fence(struct tg_engine *engine, cl_event event, struct 
     struct tg_cl_device *device = tg_engine_device(engine, &tg_cl_ops);
     if (!device || !event || !fence)
         return device ? TG_ERROR_NULL : TG_ERROR_ENGINE_KIND;
-    struct tg_fence *made = NULL;
-    enum tg_status status = tg_fence_create(&made);
-    if (status == TG_OK && (status = tg_cl_status(clRetainEvent(event))) == TG_OK)
-        status = tg_cl_bind(device, made, event);
-    if (status == TG_OK)
-        *fence = made;
-    else
-        tg_fence_release(made);
-    return status;
+    cl_command_queue queue; /* a user event has none */
+    struct tg_cl_watch *watch = NULL;
+    enum tg_status status = tg_cl_status(
+        clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL));
+    if (status != TG_OK ||
+        (status = tg_cl_watch_create(&device->watcher, false, &watch)) != TG_OK ||
+        (status = tg_fence_create(fence)) != TG_OK) {
+        free(watch);
+        return status;
+    }
+    clRetainEvent(event);
+    tg_cl_bind(device, watch, *fence, event, queue);
+    return TG_OK;
 }
 
 enum tg_status tg_opencl_event(struct tg_engine *engine, struct tg_fence *fence, cl_event *event)

@@ -6,14 +6,7 @@
 #include <stdlib.h>
 
 #include "blit/opencl/device.h"
-
-static enum tg_status await_all(const struct tg_options *options)
-{
-    enum tg_status status = TG_OK;
-    for (uint32_t i = 0; i < options->after_count && status == TG_OK; i++)
-        status = tg_fence_wait(options->after[i], TG_FOREVER);
-    return status;
-}
+#include "blit/options.h"
 
 /* What follows a user event's failure is up to the driver, so those are not left to it. */
 static bool is_own_command(const struct tg_cl_device *device, cl_event event)
@@ -45,31 +38,61 @@ static bool list_events(const struct tg_cl_device *device, const struct tg_optio
     return true;
 }
 
-static enum tg_status launch(struct tg_cl_device *device, const struct tg_job *job,
-                             struct tg_cl_after after, struct tg_fence *fence)
+/* What can be put in the caller's queue. */
+struct command {
+    enum {
+        LAUNCH,
+        MARKER,
+        BARRIER
+    } kind;
+    const struct tg_job *job;
+    struct tg_cl_after after;
+};
+
+static cl_int put(struct tg_cl_device *device, struct command command, cl_event *event)
+{
+    cl_command_queue queue = device->callers.queue;
+    if (command.kind == LAUNCH)
+        return tg_cl_launch(device, queue, command.job, command.after, event);
+    return (command.kind == MARKER ? clEnqueueMarkerWithWaitList : clEnqueueBarrierWithWaitList)(
+        queue, command.after.count, command.after.count ? command.after.events : NULL, event);
+}
+
+static enum tg_status put_and_wait(struct tg_cl_device *device, struct command command)
 {
     cl_event event;
-    cl_int error = tg_cl_launch(device, device->callers.queue, job, after, &event);
-    if (error || !fence)
-        return tg_cl_status(error ? error : tg_cl_finish(event));
-    return tg_cl_bind(device, fence, event);
+    cl_int error = put(device, command, &event);
+    return tg_cl_status(error ? error : tg_cl_finish(event));
+}
+
+static enum tg_status put_and_watch(struct tg_cl_device *device, struct command command,
+                                    struct tg_fence *fence)
+{
+    cl_event event;
+    struct tg_cl_watch *watch = NULL;
+    enum tg_status status = tg_cl_watch_create(&device->watcher, true, &watch);
+    if (status == TG_OK && (status = tg_cl_status(put(device, command, &event))) == TG_OK)
+        tg_cl_bind(device, watch, fence, event, device->callers.queue);
+    else
+        free(watch);
+    return status;
 }
 
 /* With no wait list, a marker would wait for every command, even out of order. */
-static cl_int mark_turn(struct tg_cl_device *device, cl_event *turn)
+static struct command turn_marker(const struct tg_cl_device *device)
 {
-    return clEnqueueMarkerWithWaitList(device->callers.queue, !device->in_order,
-                                       device->in_order ? NULL : &device->done, turn);
+    return (struct command){ MARKER, .after = { !device->in_order, &device->done } };
 }
 
 static enum tg_status run_now(struct tg_cl_device *device, const struct tg_job *job,
                               const struct tg_plan *plan, const struct tg_options *options)
 {
-    enum tg_status status = await_all(options);
+    const struct tg_plan only_wait = { 0 };
+    enum tg_status status = tg_engine_schedule(device->engine, job, &only_wait, options, NULL);
     if (status != TG_OK || !plan->count)
         return status;
     if (!tg_cl_touches_host(job))
-        return launch(device, job, (struct tg_cl_after){ 0 }, NULL);
+        return put_and_wait(device, (struct command){ LAUNCH, job });
 
     struct tg_way way = plan->ways[0];
     bool is_small = way.route == TG_ROUTE_CPU ? !device->shares_memory && tg_cl_moves_as_tiles(job)
@@ -79,23 +102,33 @@ static enum tg_status run_now(struct tg_cl_device *device, const struct tg_job *
         pthread_mutex_unlock(&device->callers.lock);
         return status;
     }
-    cl_event turn;
-    cl_int error = mark_turn(device, &turn);
-    if (error || (error = tg_cl_finish(turn)))
-        return tg_cl_status(error);
-    return tg_engine_schedule(device->engine, job, plan, options, NULL);
+    status = put_and_wait(device, turn_marker(device));
+    return status != TG_OK ? status : tg_engine_schedule(device->engine, job, plan, options, NULL);
 }
 
-/* The barrier is lifted even by a failure, which would otherwise spoil the caller's queue. */
+static void release_fence(void *fence, enum tg_status status)
+{
+    (void)status;
+    tg_fence_release(fence);
+}
+
+/*
+ * The barrier is lifted even by a failure, which would otherwise spoil the caller's queue. Out of
+ * order it is a marker, which holds up only later barriers and clFinish. If it fails, PoCL 3.1
+ * uses its event without holding it, so a fence keeps that until it has ended and been lifted.
+ */
 static enum tg_status hold_turn(struct tg_cl_device *device, struct tg_fence *fence)
 {
+    struct tg_fence *keeper = NULL;
+    enum tg_status status = tg_fence_create(&keeper);
+    if (status != TG_OK || (status = tg_fence_notify(fence, release_fence, keeper)) != TG_OK) {
+        tg_fence_release(keeper);
+        return status;
+    }
     cl_event end;
-    enum tg_status status = tg_cl_follow(device->context, fence, true, &end);
-    if (status == TG_OK) {
-        cl_command_queue queue = device->callers.queue;
-        /* Out of order, a marker holds up only the barriers and clFinish that come after it. */
-        status = tg_cl_status(device->in_order ? clEnqueueBarrierWithWaitList(queue, 1, &end, NULL)
-                                               : clEnqueueMarkerWithWaitList(queue, 1, &end, NULL));
+    if ((status = tg_cl_follow(device->context, fence, true, &end)) == TG_OK) {
+        struct command hold = { device->in_order ? BARRIER : MARKER, .after = { 1, &end } };
+        status = put_and_watch(device, hold, keeper);
         clReleaseEvent(end);
     }
     return status;
@@ -105,23 +138,15 @@ static enum tg_status run_later(struct tg_cl_device *device, const struct tg_job
                                 const struct tg_plan *plan, const struct tg_options *options,
                                 struct tg_fence *fence)
 {
-    struct tg_fence **after = calloc(options->after_count + (size_t)1, sizeof(struct tg_fence *));
-    if (!after)
-        return TG_ERROR_OUT_OF_MEMORY;
-    for (uint32_t i = 0; i < options->after_count; i++)
-        after[i + 1] = options->after[i];
-    struct tg_options in_turn = *options;
-    in_turn.after = after;
-    in_turn.after_count++;
-
-    cl_event turn;
-    enum tg_status status = tg_fence_create(&after[0]);
-    if (status == TG_OK && (status = tg_cl_status(mark_turn(device, &turn))) == TG_OK)
-        status = tg_cl_bind(device, after[0], turn);
-    if (status == TG_OK && (status = hold_turn(device, fence)) == TG_OK)
+    struct tg_fence *turn = NULL;
+    struct tg_options in_turn = { 0 };
+    enum tg_status status = tg_fence_create(&turn);
+    if (status == TG_OK && (status = tg_options_also_after(options, turn, &in_turn)) == TG_OK &&
+        (status = put_and_watch(device, turn_marker(device), turn)) == TG_OK &&
+        (status = hold_turn(device, fence)) == TG_OK)
         status = tg_engine_schedule(device->engine, job, plan, &in_turn, fence);
-    tg_fence_release(after[0]);
-    free(after);
+    tg_fence_release(turn);
+    free((void *)in_turn.after);
     return status;
 }
 
@@ -135,6 +160,6 @@ enum tg_status tg_cl_schedule(void *data, const struct tg_job *job, const struct
     struct tg_cl_after after = { 0, events };
     if (plan->count && !tg_cl_touches_host(job) &&
         list_events(device, options, events, &after.count))
-        return launch(device, job, after, fence);
+        return put_and_watch(device, (struct command){ LAUNCH, job, after }, fence);
     return run_later(device, job, plan, options, fence);
 }

@@ -13,6 +13,7 @@ struct tg_cl_watch {
     _Atomic(struct tg_fence *) fence; /* taken by whoever first sees the end */
     atomic_uint references;           /* the callback's and the list's */
     cl_event event;
+    bool is_own; /* a command of the engine's, which it outlives */
     struct tg_cl_watch *next;
 };
 
@@ -46,9 +47,9 @@ static struct tg_cl_watch *sweep(struct tg_cl_watch *list, bool is_last)
     for (struct tg_cl_watch *watch = list, *next; watch; watch = next) {
         next = watch->next;
         cl_int state;
-        if (watch->fence && tg_cl_state(watch->event, &state) == CL_SUCCESS && state < 0)
+        if (watch->fence && tg_cl_state(watch->event, &state) == CL_SUCCESS && state <= CL_COMPLETE)
             report(watch, state);
-        if (watch->fence && !is_last) {
+        if (watch->fence && (watch->is_own || !is_last)) {
             watch->next = kept;
             kept = watch;
         } else {
@@ -61,21 +62,22 @@ static struct tg_cl_watch *sweep(struct tg_cl_watch *list, bool is_last)
 
 static void *keep_watch(void *data)
 {
-    const long interval_ns = 20000000, second_ns = 1000000000;
+    const long second_ns = 1000000000;
     struct tg_cl_watcher *watcher = data;
     struct tg_cl_watch *older = NULL;
-    for (bool stopping = false; !stopping;) {
+    for (bool stopping = false; !stopping || older;) {
         pthread_mutex_lock(&watcher->lock);
         watcher->idle = !older;
         while (watcher->idle && !watcher->added && !watcher->stopping)
             pthread_cond_wait(&watcher->changed, &watcher->lock);
         watcher->idle = false;
 
+        long interval_ns = stopping ? 1000000 : 20000000;
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + interval_ns) / second_ns;
         until.tv_nsec = (until.tv_nsec + interval_ns) % second_ns;
-        if (!watcher->stopping)
+        if (!watcher->stopping || stopping)
             pthread_cond_timedwait(&watcher->changed, &watcher->lock, &until);
 
         struct tg_cl_watch **end = &watcher->added;
@@ -109,25 +111,30 @@ void tg_cl_watcher_finish(struct tg_cl_watcher *watcher)
     pthread_mutex_destroy(&watcher->lock);
 }
 
-enum tg_status tg_cl_watch(struct tg_cl_watcher *watcher, cl_event event, struct tg_fence *fence)
+enum tg_status tg_cl_watch_create(struct tg_cl_watcher *watcher, bool is_own,
+                                  struct tg_cl_watch **watch)
 {
     pthread_mutex_lock(&watcher->lock);
     if (!watcher->started)
         watcher->started = tg_thread_start(&watcher->thread, keep_watch, watcher) == TG_OK;
     bool started = watcher->started;
     pthread_mutex_unlock(&watcher->lock);
-    struct tg_cl_watch *watch = started ? malloc(sizeof *watch) : NULL;
-    if (!watch)
-        return started ? TG_ERROR_OUT_OF_MEMORY : TG_ERROR_THREAD;
+    if (!started)
+        return TG_ERROR_THREAD;
+    if (!(*watch = malloc(sizeof **watch)))
+        return TG_ERROR_OUT_OF_MEMORY;
+    **watch = (struct tg_cl_watch){ .references = 2, .is_own = is_own };
+    return TG_OK;
+}
 
-    *watch = (struct tg_cl_watch){ tg_fence_retain(fence), 2, event };
-    cl_int error = clSetEventCallback(event, CL_COMPLETE, event_ended, watch);
-    if (error) {
-        tg_fence_release(fence);
-        free(watch);
-        return tg_cl_status(error);
-    }
+void tg_cl_watch_start(struct tg_cl_watcher *watcher, struct tg_cl_watch *watch, cl_event event,
+                       struct tg_fence *fence)
+{
     clRetainEvent(event);
+    watch->event = event;
+    watch->fence = tg_fence_retain(fence);
+    if (clSetEventCallback(event, CL_COMPLETE, event_ended, watch) != CL_SUCCESS)
+        watch->references--; /* the thread will see the end, only later */
     pthread_mutex_lock(&watcher->lock);
     watch->next = watcher->added;
     watcher->added = watch;
@@ -135,5 +142,4 @@ enum tg_status tg_cl_watch(struct tg_cl_watcher *watcher, cl_event event, struct
         pthread_cond_signal(&watcher->changed);
     watcher->idle = false;
     pthread_mutex_unlock(&watcher->lock);
-    return TG_OK;
 }

@@ -162,6 +162,57 @@ START_TEST(a_failed_event_fails_the_transfer_and_spares_the_queue)
 }
 END_TEST
 
+START_TEST(a_failed_command_fails_the_read_behind_it)
+{
+    struct tg_engine *engine = discrete();
+    struct test_image image;
+    test_image_init(&image, rigs, engine, &picture, &seed);
+    struct tg_linear to = test_random_linear(&seed, &image.surface, &boxes[1]);
+    cl_event gate = user_event(), doomed;
+    struct tg_fence *fence;
+    ASSERT_CL(clEnqueueMarkerWithWaitList(test_queue, 1, &gate, &doomed));
+    ASSERT_OK(tg_read_with(engine, &image.image, &boxes[1], &to,
+                           &(struct tg_options){ .fence = &fence }));
+    ASSERT_CL(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
+
+    /* Whether later commands in the queue fail too is up to the driver. */
+    enum tg_status status = tg_fence_wait(fence, TG_FOREVER);
+    if (status == TG_OK)
+        test_model_expect(&image, &boxes[1], &to);
+    else
+        ck_assert_int_lt(tg_status_opencl(status), 0);
+    tg_fence_release(fence);
+    test_guarded_free(to.data, to.size_B);
+    test_image_finish(&image);
+    test_close_engine(engine);
+    clReleaseEvent(gate);
+    clReleaseEvent(doomed);
+}
+END_TEST
+
+START_TEST(a_buffer_that_kernels_only_read_is_written_by_the_cpu)
+{
+    struct tg_engine *engine = discrete();
+    struct tg_surface_desc desc = picture;
+    desc.height_px = 2000;
+    struct test_image image;
+    test_image_init(&image, rigs, engine, &desc, &seed);
+    clReleaseMemObject(image.image.memory.handle);
+    ASSERT_OK(tg_opencl_memory(clCreateBuffer(test_context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                              image.surface.size_B, image.model, NULL),
+                               &image.image.memory));
+    const struct tg_box some[] = { { 32, 1952, 32, 32 }, { 9, 40, 70, 1950 } };
+    for (size_t i = 0; i < COUNT(some); i++) {
+        struct tg_linear from = test_random_linear(&seed, &image.surface, &some[i]);
+        ASSERT_OK(tg_write(engine, &image.image, &some[i], &from));
+        test_model_write(&image, &some[i], &from);
+        test_guarded_free(from.data, from.size_B);
+    }
+    test_image_finish(&image);
+    test_close_engine(engine);
+}
+END_TEST
+
 START_TEST(a_read_only_unmap_has_an_event)
 {
     struct tg_engine *engine = discrete();
@@ -331,6 +382,8 @@ Suite *test_suite(void)
                         device.has_out_of_order ? 4 : 2);
     tcase_add_loop_test(tcase, transfers_keep_their_place_in_an_in_order_queue, 0, 4);
     tcase_add_loop_test(tcase, a_failed_event_fails_the_transfer_and_spares_the_queue, 0, 2);
+    tcase_add_test(tcase, a_failed_command_fails_the_read_behind_it);
+    tcase_add_test(tcase, a_buffer_that_kernels_only_read_is_written_by_the_cpu);
     tcase_add_test(tcase, a_read_only_unmap_has_an_event);
     tcase_add_test(tcase, unsuitable_buffers_are_refused);
     tcase_add_test(tcase, a_large_odd_image_round_trips);

@@ -77,12 +77,14 @@ enum call {
     CALLS(ID) MAKERS(ID) CREATORS(CREATOR_ID) CALL_COUNT
 };
 
-static atomic_int failing_call = -1, countdown, live_objects;
+static atomic_int failing_call = -1, countdown, injections, live_objects;
 static atomic_uint_fast64_t allocated_B[2]; /* on the device, and pinned */
 
 static bool fails(enum call call)
 {
-    return failing_call == (int)call && countdown-- == 0;
+    bool now = failing_call == (int)call && countdown-- == 0;
+    injections += now;
+    return now;
 }
 
 static cl_mem_flags note_buffer(cl_mem_flags flags, size_t size_B)
@@ -225,7 +227,9 @@ START_TEST(each_call_fails_in_turn)
         if (countdown >= 0)
             break;
     }
-    ck_assert_int_gt(failures, 0);
+    /* The engine does without these two. */
+    ck_assert_int_gt(_i == ID_clSetEventCallback || _i == ID_clGetEventInfo ? injections : failures,
+                     0);
     test_image_finish(&image);
     test_close_engine(first);
 }
