@@ -38,12 +38,18 @@ static void emit_pipe_control(struct tg_batch *batch, uint32_t flags)
     TG_EMIT(batch, PIPE_CONTROL, flags, 0, 0, 0, 0);
 }
 
+/* In the GPGPU pipeline, where an earlier batch leaves the context, this needs the stall. */
+static void emit_invalidation(struct tg_batch *batch)
+{
+    emit_pipe_control(batch, INVALIDATE_ALL | FLUSH_DATA | STALL);
+}
+
 static void emit_pipeline(const struct tg_dispatch *dispatch, struct tg_batch *batch)
 {
     const uint32_t gpgpu = 2, gates_media_sampler = 1 << 4, mask = 0x13 << 8;
     const uint32_t l3_with_local_memory = 0x60000321, l3_without = 0x80000340;
     emit_pipe_control(batch, FLUSH_ALL | STALL);
-    emit_pipe_control(batch, INVALIDATE_ALL);
+    emit_invalidation(batch);
     TG_EMIT(batch, PIPELINE_SELECT | mask | gates_media_sampler | gpgpu);
     TG_EMIT(batch, MI_LOAD_REGISTER_IMM, L3CNTLREG,
             dispatch->launch.local_memory_B ? l3_with_local_memory : l3_without);
@@ -80,7 +86,7 @@ static void emit_heaps(const struct tg_dispatch *dispatch, struct tg_batch *batc
     TG_EMIT(batch, all_pages | MODIFY, (uint32_t)state->size_B | MODIFY,
             (uint32_t)state->size_B | MODIFY, (uint32_t)code->size_B | MODIFY);
     TG_EMIT(batch, 0, 0, 0); /* no bindless surfaces */
-    emit_pipe_control(batch, INVALIDATE_ALL | FLUSH_DATA | STALL);
+    emit_invalidation(batch);
 }
 
 static void emit_walker(const struct tg_dispatch *dispatch, struct tg_batch *batch)

@@ -45,7 +45,10 @@ void pipe_control(struct gpu *gpu, const uint32_t *packet)
         WRITE_TIMESTAMP
     };
     check_fields(packet, 1, 0x0415ffbf, "packet");
-    if (bit(packet[1], 20))
+    bool stalls = bit(packet[1], 20), invalidates_textures = bit(packet[1], 10);
+    REQUIRE(stalls || !invalidates_textures || !gpu->state->gpgpu_selected, "missing-stall",
+            "in the GPGPU pipeline, invalidating the texture cache needs a command streamer stall");
+    if (stalls)
         gpu->walkers_running = false;
     unsigned operation = bits(packet[1], 15, 14);
     REQUIRE(operation != WRITE_DEPTH_COUNT, "illegal-field", "there is no depth count");

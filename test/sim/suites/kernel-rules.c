@@ -129,12 +129,15 @@ START_TEST(a_mistake_is_stopped)
 }
 END_TEST
 
-START_TEST(state_waits_for_the_walker)
+START_TEST(state_and_texture_invalidation_need_a_stall)
 {
     if (!rig_breaks("missing-stall"))
         return;
     struct launch launch = prepare("");
-    emit_dwords(&rig.dwords[AT_VFE], AT_DESCRIPTOR_LOAD - AT_VFE);
+    if (_i)
+        EMIT(0x7a000004, 1 << 10, 0, 0, 0, 0);
+    else
+        emit_dwords(&rig.dwords[AT_VFE], AT_DESCRIPTOR_LOAD - AT_VFE);
     launch_run(&launch, (uint32_t[4][8]){ 0 });
     rig_survived();
 }
@@ -147,6 +150,6 @@ Suite *test_suite(void)
     if (!tcase || !launch_available("kernel rules"))
         return suite;
     tcase_add_loop_test(tcase, a_mistake_is_stopped, 0, COUNT(mistakes));
-    tcase_add_test(tcase, state_waits_for_the_walker);
+    tcase_add_loop_test(tcase, state_and_texture_invalidation_need_a_stall, 0, 2);
     return suite;
 }
