@@ -74,7 +74,7 @@ TG_API enum tg_status tg_i915_alloc(struct tg_engine *engine, uint64_t size_B,
 TG_API enum tg_status tg_i915_alloc_surface(struct tg_engine *engine,
                                             const struct tg_surface *surface,
                                             struct tg_memory *memory);
-/* Takes a reference to a buffer of the engine's buffer manager, and changes nothing in it. */
+/* Takes a reference to a buffer of the engine's buffer manager. A timeout disables its reuse. */
 TG_API enum tg_status tg_i915_wrap(struct tg_engine *engine, struct _drm_intel_bo *bo,
                                    struct tg_memory *memory);
 /* The descriptor stays yours. */

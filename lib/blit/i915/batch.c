@@ -223,17 +223,21 @@ enum tg_status tg_batch_submit(struct tg_batch *batch)
 }
 
 /*
- * The batch may yet run. Later users of the caller's buffers wait for it, but the core hands
- * staging out again unasked, so what the batch writes must no longer be that.
+ * The batch may yet run. Later users of the caller's buffers wait for it, but libdrm_intel, which
+ * never saw it, would recycle them as idle. The core likewise hands staging out again unasked, so
+ * what the batch writes must no longer be that.
  */
 static void abandon(struct tg_batch *batch)
 {
     struct tg_gem **gems = batch->gems.items;
     const struct drm_i915_gem_exec_object2 *objects = batch->objects.items;
-    for (size_t i = 0; i < batch->gems.count; i++)
+    for (size_t i = 0; i < batch->gems.count; i++) {
+        if (gems[i]->is_shared)
+            drm_intel_bo_disable_reuse(gems[i]->bo);
         if (gems[i]->is_staging && gems[i] != batch->state &&
             objects[i].flags & EXEC_OBJECT_WRITE && tg_gem_replace_pages(gems[i]) != TG_OK)
             batch->gpu->lost = true;
+    }
     destroy(batch);
 }
 

@@ -233,6 +233,65 @@ START_TEST(a_late_batch_harms_neither_the_caller_nor_later_transfers)
 }
 END_TEST
 
+/* libdrm_intel remembers that a buffer was idle, and does not see the engine's batches. */
+START_TEST(a_buffer_with_a_late_batch_is_not_recycled)
+{
+    test_gpu_open(chips[_i]);
+    drm_intel_bufmgr_gem_enable_reuse(gpu.info.bufmgr);
+    struct tg_surface surface;
+    struct tg_surface_desc desc = test_frame(TG_TILING_Y, 32, 32);
+    ASSERT_OK(tg_i915_surface_init(gpu.engine, &surface, &desc));
+    drm_intel_bo *bo = drm_intel_bo_alloc(gpu.info.bufmgr, "mine", surface.size_B, 0);
+    ck_assert(!drm_intel_bo_busy(bo));
+    struct tg_image image = { &surface };
+    ASSERT_OK(tg_i915_wrap(gpu.engine, bo, &image.memory));
+    gpu.sim->hang(SIM_HANG_STUCK);
+    ASSERT_STATUS(tg_fill_with(gpu.engine, &image, NULL, &(union tg_color){ { 1, 1, 1, 1 } },
+                               &(struct tg_options){ .route = TG_ROUTE_BLITTER }),
+                  TG_ERROR_GPU_TIMEOUT);
+    tg_i915_release(image.memory);
+    drm_intel_bo_unreference(bo);
+
+    bo = drm_intel_bo_alloc(gpu.info.bufmgr, "my next", surface.size_B, 0);
+    heal();
+    ck_assert_int_eq(drm_intel_bo_map(bo, false), 0);
+    ck_assert_uint_eq(*(uint32_t *)bo->virtual, 0);
+    drm_intel_bo_unmap(bo);
+    drm_intel_bo_unreference(bo);
+    test_gpu_close(gpu.engine);
+}
+END_TEST
+
+/* It takes more parts than there are staging buffers, with several batches in flight. */
+START_TEST(a_long_staged_transfer_may_fail_midway)
+{
+    static const struct sim_failure failures[] = {
+        { DRM_IOCTL_I915_GEM_EXECBUFFER2, 9, 1, EIO },
+        { DRM_IOCTL_I915_GEM_WAIT, 5, 1, ETIME },
+    };
+    const struct tg_box all = { 0, 0, 1024, 1500 };
+    test_gpu_open(SIM_APOLLO_LAKE);
+    gpu.sim->refuse_userptr(true);
+    test_gem_image(&a, test_frame(TG_TILING_Y, all.width_px, all.height_px));
+    rows = test_rows(&a, all);
+    received = test_rows(&a, all);
+
+    gpu.sim->fail_ioctl(failures[_i]);
+    ck_assert_int_ne(test_write(&a, all, &rows, TG_ROUTE_BLITTER).status, TG_OK);
+    test_scramble(&gpu.seed, rows.data, rows.size_B);
+    ASSERT_ROUTE(test_write(&a, all, &rows, TG_ROUTE_BLITTER), TG_ROUTE_BLITTER);
+    gpu.sim->fail_ioctl(failures[_i]);
+    ASSERT_ROUTE(test_read(&a, all, &received, TG_ROUTE_AUTO), TG_ROUTE_CPU);
+    ASSERT_ROUTE(test_read(&a, all, &received, TG_ROUTE_AUTO), TG_ROUTE_BLITTER);
+    ck_assert_uint_eq(gpu.sim->counters().injected_failures, 2);
+
+    test_image_finish(&a);
+    test_rows_free(&rows);
+    test_rows_free(&received);
+    test_gpu_close(gpu.engine);
+}
+END_TEST
+
 START_TEST(staging_that_cannot_be_made_safe_stops_the_engine)
 {
     open_scene(SIM_SKYLAKE);
@@ -288,6 +347,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, a_stuck_gpu_times_out, 0, each_chip);
     tcase_add_loop_test(tcase, a_late_batch_harms_neither_the_caller_nor_later_transfers, 0,
                         each_chip);
+    tcase_add_loop_test(tcase, a_buffer_with_a_late_batch_is_not_recycled, 0, each_chip);
+    tcase_add_loop_test(tcase, a_long_staged_transfer_may_fail_midway, 0, 2);
     tcase_add_test(tcase, staging_that_cannot_be_made_safe_stops_the_engine);
     tcase_add_loop_test(tcase, pinned_rows_are_not_written_after_a_success, 0, each_chip);
     tcase_add_loop_test(tcase, a_failed_unmap_keeps_the_edits, 0, each_chip);

@@ -264,6 +264,35 @@ START_TEST(a_dma_buf_carries_an_image_to_another_descriptor)
 }
 END_TEST
 
+/* The kernel refuses to map it, as it does another driver's dma-buf. */
+START_TEST(a_buffer_without_a_mapping_takes_the_blitter)
+{
+    test_gpu_open(SIM_SKYLAKE);
+    struct tg_surface surface;
+    struct tg_surface_desc desc = test_frame(TG_TILING_Y, 32, 32);
+    ASSERT_OK(tg_i915_surface_init(gpu.engine, &surface, &desc));
+    uint8_t *pages = test_guarded_alloc(surface.size_B, false);
+    drm_intel_bo *bo = drm_intel_bo_alloc_userptr(gpu.info.bufmgr, "mine", pages, I915_TILING_NONE,
+                                                  0, surface.size_B, 0);
+    struct tg_image image = { &surface };
+    ASSERT_OK(tg_i915_wrap(gpu.engine, bo, &image.memory));
+    drm_intel_bo_unreference(bo);
+
+    const union tg_color white = { { 1, 1, 1, 1 } };
+    enum tg_route taken;
+    struct tg_options options = { .route = TG_ROUTE_CPU, .route_taken = &taken };
+    ck_assert_int_eq(tg_status_errno(tg_fill_with(gpu.engine, &image, NULL, &white, &options)),
+                     ENXIO);
+    options.route = TG_ROUTE_AUTO;
+    ASSERT_OK(tg_fill_with(gpu.engine, &image, NULL, &white, &options));
+    ck_assert_int_eq(taken, TG_ROUTE_BLITTER);
+    ck_assert(pages[0] == 0xff && pages[surface.size_B - 1] == 0xff);
+    tg_i915_release(image.memory);
+    test_guarded_free(pages, surface.size_B);
+    test_gpu_close(gpu.engine);
+}
+END_TEST
+
 /* As the kernel makes a buffer that it shows on a display. */
 START_TEST(an_uncached_buffer_is_read_through_the_llc_and_written_past_it)
 {
@@ -323,6 +352,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, a_hidden_bit_17_refuses_tiles_but_not_rows, 0, 2);
     tcase_add_loop_test(tcase, the_callers_buffer_manager_is_shared_among_threads, 0, 2);
     tcase_add_loop_test(tcase, a_dma_buf_carries_an_image_to_another_descriptor, 0, 2);
+    tcase_add_test(tcase, a_buffer_without_a_mapping_takes_the_blitter);
     tcase_add_test(tcase, an_uncached_buffer_is_read_through_the_llc_and_written_past_it);
     tcase_add_test(tcase, addresses_never_overlap_and_are_used_again);
     return suite;
