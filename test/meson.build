@@ -19,6 +19,7 @@ test_support = declare_dependency(
 )
 
 subdir('sim')
+subdir('status')
 subdir('tiling')
 subdir('surface')
 subdir('blit')
