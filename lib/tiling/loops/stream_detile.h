@@ -109,16 +109,40 @@ TG_INLINE void prefetch_row_ends(const struct tg_walk *walk, uint64_t top, uint6
     }
 }
 
+/* Less than a line of row y. Inline, since a call's own stores would queue behind the streamed. */
+TG_INLINE void detile_end(const struct tg_walk *walk, uint64_t y, uint64_t left_B, uint64_t right_B)
+{
+    const struct tg_plane *plane = &walk->plane;
+    const uint8_t *band = tg_plane_band(plane, plane->y + y);
+    uint64_t row = tg_plane_row(plane, plane->y + y);
+    uint64_t column = tg_plane_column(plane, plane->x_B + left_B);
+    for (uint64_t size_B; left_B < right_B; left_B += size_B) {
+        size_B = tg_min(TG_PIECE_B - column % TG_PIECE_B, right_B - left_B);
+        move_few(walk->linear + (int64_t)y * walk->pitch_B + left_B, 0,
+                 band + tg_swizzled(column | row, plane->pattern.swizzle), 0, size_B, 1,
+                 TG_PIECE_B);
+        column = tg_next(column, tg_column_mask(plane->pattern, TG_PIECE_B));
+    }
+}
+
 TG_INLINE void detile_row_ends(const struct tg_walk *walk, uint64_t top, uint64_t bottom,
                                const struct tg_recode *recode)
 {
     /* Rows whose lines are in step have the same ends. */
-    uint64_t step = walk->pitch_B % TG_LINE_B ? 1 : bottom - top;
-    for (uint64_t y = top; y < bottom; y += step) {
+    bool together = walk->pitch_B % TG_LINE_B == 0;
+    for (uint64_t y = top; y < bottom; y++) {
         uintptr_t row = (uintptr_t)(walk->linear + (int64_t)y * walk->pitch_B);
-        uint64_t tail_B = walk->width_B - (row + walk->width_B) % TG_LINE_B;
-        move_edge(walk, (struct rect){ 0, -row % TG_LINE_B, y, y + step }, recode, false);
-        move_edge(walk, (struct rect){ tail_B, walk->width_B, y, y + step }, recode, false);
+        uint64_t head_B = -row % TG_LINE_B,
+                 tail_B = walk->width_B - (row + walk->width_B) % TG_LINE_B;
+        if (together || recode) {
+            uint64_t end = together ? bottom : y + 1;
+            move_edge(walk, (struct rect){ 0, head_B, y, end }, recode, false);
+            move_edge(walk, (struct rect){ tail_B, walk->width_B, y, end }, recode, false);
+            y = end - 1;
+        } else {
+            detile_end(walk, y, 0, head_B);
+            detile_end(walk, y, tail_B, walk->width_B);
+        }
     }
 }
 
