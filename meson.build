@@ -25,6 +25,7 @@ public_include = include_directories('include')
 soversion = '0.1'
 
 subdir('lib')
+subdir('opencl/compiler')
 subdir('tools')
 subdir('examples')
 subdir('test')

@@ -25,6 +25,7 @@ subdir('surface')
 subdir('blit')
 subdir('frames')
 subdir('blit/i915')
+subdir('opencl/compiler')
 if png.found()
     subdir('tools')
 endif

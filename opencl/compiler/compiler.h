@@ -4,6 +4,10 @@
  */
 #pragma once
 
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+
 #include <CL/cl.h>
 #include <stdbool.h>
 #include <stddef.h>

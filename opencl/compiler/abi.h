@@ -1,0 +1,49 @@
+/* What the host and a running kernel share. This file is both C and OpenCL C. */
+#pragma once
+
+#ifdef __OPENCL_C_VERSION__
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+#define TG_GLOBAL global
+#define TG_LOCAL local
+#define TG_PRIVATE private
+#else
+#include <stdint.h>
+#define TG_GLOBAL
+#define TG_LOCAL
+#define TG_PRIVATE
+#endif
+
+enum tg_printf_kind {
+    TG_PRINTF_INTEGER, /* extended by its sign */
+    TG_PRINTF_REAL,    /* as a double */
+    TG_PRINTF_POINTER,
+};
+
+/* One of printf's arguments. */
+struct tg_printf_value {
+    uint64_t kind, lanes;
+    uint64_t bits[16];
+};
+
+/* One work-group on the CPU. */
+struct tg_cpu_group {
+    uint64_t id[3], count[3], size[3], global_offset[3];
+    uint32_t dimensions;
+    /*
+     * For each argument: a buffer's address, the address of a value or of a descriptor, or an
+     * offset in local memory.
+     */
+    const TG_GLOBAL uint64_t *args;
+    TG_LOCAL uint8_t *local_memory;
+    TG_PRIVATE uint8_t *frames;
+    TG_GLOBAL void *launch; /* the host's */
+};
+
+/* With barriers, a frame starts with one of these, or with the number of the barrier it is at. */
+enum {
+    TG_ITEM_AT_START = 0,
+    TG_ITEM_DONE = -1,
+};

@@ -1,0 +1,57 @@
+/*
+ * Everything that needs LLVM lies in a module of its own, behind this table, so that a program that
+ * builds nothing never loads LLVM. Any thread may call. Errors are OpenCL's.
+ */
+#pragma once
+
+#include "compiler.h"
+
+/* From malloc, where they are a result. */
+struct tg_bytes {
+    void *data;
+    size_t size_B;
+};
+
+struct tg_linked {
+    struct tg_bytes bitcode;
+    struct tg_kernel_info *kernels; /* each pointer in them is from malloc too */
+    size_t kernel_count;
+};
+
+enum tg_link_goal {
+    TG_LINK_LIBRARY,
+    TG_LINK_EXECUTABLE,
+    TG_LINK_DESCRIBE, /* the one input is an executable already: only list its kernels */
+};
+
+struct tg_cpu_group;
+struct tg_printf_value;
+
+typedef int tg_printf_function(const struct tg_cpu_group *group, const char *format,
+                               const struct tg_printf_value *values, uint32_t count);
+
+/* A kernel in memory, ready to run. */
+struct tg_cpu_code {
+    void (*run)(const struct tg_cpu_group *group);
+    uint64_t frame_B;    /* of private memory that is not on the stack */
+    bool frame_per_item; /* with barriers; else the items of a group take turns in one frame */
+    void *owner;
+};
+
+struct tg_backend {
+    const char *version; /* of the driver that it was built with */
+
+    /* Gives CL_BUILD_PROGRAM_FAILURE with the reason in the log. Free *linked in any case. */
+    cl_int (*link)(const struct tg_bytes *inputs, size_t count, enum tg_link_goal goal, char **log,
+                   struct tg_linked *linked);
+
+    /* An object file, which depends only on these arguments and the processor. */
+    cl_int (*cpu_generate)(struct tg_bytes executable, const struct tg_kernel_info *kernel,
+                           struct tg_bytes key, char **log, struct tg_bytes *object);
+    cl_int (*cpu_load)(struct tg_bytes object, tg_printf_function *print, char **log,
+                       struct tg_cpu_code *code);
+    void (*cpu_unload)(struct tg_cpu_code *code);
+};
+
+/* Loads the module on the first call. NULL, with the reason in the log, if that failed. */
+const struct tg_backend *tg_backend(char **log);

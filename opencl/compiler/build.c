@@ -1,0 +1,99 @@
+/* The steps of a build. Inside, errors are clBuildProgram's; compile and link rename them. */
+#include "clang.h"
+#include "log.h"
+#include "module.h"
+
+static cl_int compile(const struct tg_language *language, const struct tg_source *source,
+                      const char *text, char **log, struct tg_module **object)
+{
+    struct tg_build_options options;
+    struct tg_bytes bitcode = { 0 };
+    cl_int error = tg_options_parse(text, TG_STEP_COMPILE, log, &options);
+    if (!error)
+        error = tg_clang(language, source, &options, log, &bitcode);
+    if (!error)
+        error = tg_module_create(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, bitcode, object);
+    free(bitcode.data);
+    tg_words_finish(&options.clang);
+    return error;
+}
+
+static cl_int link_modules(struct tg_module *const *inputs, size_t count, enum tg_link_goal goal,
+                           char **log, struct tg_module **result)
+{
+    const struct tg_backend *backend = tg_backend(log);
+    if (!backend)
+        return CL_BUILD_PROGRAM_FAILURE;
+    struct tg_bytes *bitcodes = calloc(count, sizeof *bitcodes);
+    if (!bitcodes)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        bitcodes[i] = inputs[i]->bitcode;
+
+    struct tg_linked linked = { 0 };
+    cl_int error = backend->link(bitcodes, count, goal, log, &linked);
+    if (!error)
+        error = tg_module_create(goal == TG_LINK_LIBRARY ? CL_PROGRAM_BINARY_TYPE_LIBRARY
+                                                         : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                                 goal == TG_LINK_DESCRIBE ? bitcodes[0] : linked.bitcode, result);
+    if (error) {
+        tg_kernels_free(linked.kernels, linked.kernel_count);
+    } else {
+        (*result)->kernels = linked.kernels;
+        (*result)->kernel_count = linked.kernel_count;
+    }
+    free(linked.bitcode.data);
+    free(bitcodes);
+    return error;
+}
+
+static cl_int rename_error(cl_int error, cl_int invalid_options, cl_int failure)
+{
+    if (error == CL_INVALID_BUILD_OPTIONS)
+        return invalid_options;
+    return error == CL_BUILD_PROGRAM_FAILURE ? failure : error;
+}
+
+cl_int tg_compile(const struct tg_language *language, const struct tg_source *source,
+                  const char *options, char **log, struct tg_module **object)
+{
+    return rename_error(compile(language, source, options, log, object),
+                        CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE);
+}
+
+cl_int tg_link(struct tg_module *const *inputs, size_t count, const char *options, char **log,
+               struct tg_module **linked)
+{
+    struct tg_build_options parsed;
+    cl_int error = tg_options_parse(options, TG_STEP_LINK, log, &parsed);
+    tg_words_finish(&parsed.clang);
+    if (!error)
+        error =
+            link_modules(inputs, count,
+                         parsed.create_library ? TG_LINK_LIBRARY : TG_LINK_EXECUTABLE, log, linked);
+    return rename_error(error, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE);
+}
+
+cl_int tg_build(const struct tg_language *language, const char *text, const char *options,
+                char **log, struct tg_module **executable)
+{
+    struct tg_module *object = NULL;
+    cl_int error = compile(language, &(struct tg_source){ text }, options, log, &object);
+    if (!error)
+        error = link_modules(&object, 1, TG_LINK_EXECUTABLE, log, executable);
+    tg_module_release(object);
+    return error;
+}
+
+cl_int tg_build_binary(struct tg_module *binary, const char *options, char **log,
+                       struct tg_module **executable)
+{
+    struct tg_build_options parsed;
+    cl_int error = tg_options_parse(options, TG_STEP_COMPILE, log, &parsed);
+    tg_words_finish(&parsed.clang);
+    if (error)
+        return error;
+    bool finished = binary->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
+    return link_modules(&binary, 1, finished ? TG_LINK_DESCRIBE : TG_LINK_EXECUTABLE, log,
+                        executable);
+}

@@ -1,0 +1,51 @@
+/* The CPU's code generator: its entry points (see struct tg_backend), and its passes in order. */
+#pragma once
+
+#include "../llvm/ir.h"
+
+cl_int tg_cpu_generate(struct tg_bytes executable, const struct tg_kernel_info *kernel,
+                       struct tg_bytes key, char **log, struct tg_bytes *object);
+cl_int tg_cpu_load(struct tg_bytes object, tg_printf_function *print, char **log,
+                   struct tg_cpu_code *code);
+void tg_cpu_unload(struct tg_cpu_code *code);
+
+/* Registers this processor with LLVM, the first time. */
+void tg_cpu_initialize(void);
+
+/* An object file exports a function and a struct tg_cpu_frame, and imports printf. */
+#define TG_CPU_RUN TG_PRIMITIVE "cpu_run"
+#define TG_CPU_FRAME TG_PRIMITIVE "cpu_frame_layout"
+#define TG_CPU_PRINT TG_PRIMITIVE "cpu_print"
+
+struct tg_cpu_frame {
+    uint64_t size_B, align_B, per_item;
+};
+
+struct tg_cpu_job {
+    struct tg_unit unit;
+    const struct tg_kernel_info *info;
+    struct tg_bytes key;
+    LLVMValueRef function; /* that runs a work-item */
+    struct tg_cpu_frame frame;
+};
+
+/* Gives the work-item its own copy of each struct that is passed by value. */
+void tg_cpu_copy_structs(struct tg_cpu_job *job);
+
+/* Removes the lifetime markers, which are valid only on the stack. */
+void tg_cpu_drop_lifetimes(struct tg_cpu_job *job);
+
+/* Makes the function return at each barrier, and carry on from there when it is called again. */
+void tg_cpu_lower_barriers(struct tg_cpu_job *job);
+
+/* Moves private arrays to the frame if they could overflow the stack of a caller's thread. */
+void tg_cpu_move_large_arrays(struct tg_cpu_job *job);
+
+/* Replaces the function by one that takes only a work-item, and loads the arguments itself. */
+void tg_cpu_load_arguments(struct tg_cpu_job *job);
+
+/* Replaces each primitive by the function of group.cl, and adds the loop over a group's items. */
+void tg_cpu_lower_primitives(struct tg_cpu_job *job);
+
+/* Replaces an alloca by a place in the frame. The builder and the frame precede all its uses. */
+void tg_cpu_move_to_frame(struct tg_cpu_job *job, LLVMValueRef alloca, LLVMValueRef frame);

@@ -1,0 +1,91 @@
+#include <pthread.h>
+
+#include "../passes/passes.h"
+#include "cpu.h"
+#include "util.h"
+
+static void initialize_llvm(void)
+{
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+}
+
+static void retarget(struct tg_cpu_job *job)
+{
+    struct tg_unit *unit = &job->unit;
+    char *triple = LLVMGetDefaultTargetTriple(), *message = NULL;
+    char *cpu = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
+    LLVMTargetRef target;
+    if (LLVMGetTargetFromTriple(triple, &target, &message)) {
+        tg_fail(unit, "%s", message);
+    } else {
+        unit->machine =
+            LLVMCreateTargetMachine(target, triple, cpu, features, LLVMCodeGenLevelDefault,
+                                    LLVMRelocPIC, LLVMCodeModelSmall);
+        LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->machine);
+        LLVMSetTarget(unit->module, triple);
+        LLVMSetModuleDataLayout(unit->module, layout);
+        LLVMDisposeTargetData(layout);
+    }
+    LLVMDisposeMessage(message);
+    LLVMDisposeMessage(features);
+    LLVMDisposeMessage(cpu);
+    LLVMDisposeMessage(triple);
+}
+
+static void isolate(struct tg_cpu_job *job)
+{
+    job->function = tg_isolate_kernel(&job->unit, job->info->name);
+}
+
+static void optimize(struct tg_cpu_job *job)
+{
+    tg_unit_run(&job->unit, "default<O2>");
+}
+
+static void (*const passes[])(struct tg_cpu_job *job) = {
+    isolate,
+    retarget,
+    tg_cpu_copy_structs,
+    tg_cpu_drop_lifetimes,
+    tg_cpu_lower_barriers,
+    tg_cpu_move_large_arrays,
+    tg_cpu_load_arguments,
+    tg_cpu_lower_primitives,
+    optimize,
+};
+
+static void emit(struct tg_unit *unit, struct tg_bytes *object)
+{
+    char *message;
+    LLVMMemoryBufferRef buffer;
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine, unit->module, LLVMObjectFile, &message,
+                                            &buffer)) {
+        tg_fail(unit, "%s", message);
+        LLVMDisposeMessage(message);
+    } else {
+        *object = tg_unit_take(unit, buffer);
+    }
+}
+
+void tg_cpu_initialize(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize_llvm);
+}
+
+cl_int tg_cpu_generate(struct tg_bytes executable, const struct tg_kernel_info *kernel,
+                       struct tg_bytes key, char **log, struct tg_bytes *object)
+{
+    tg_cpu_initialize();
+    struct tg_cpu_job job = { .info = kernel, .key = key };
+    tg_unit_init(&job.unit, executable, log);
+    for (size_t i = 0; i < TG_COUNT(passes) && !job.unit.error; i++) {
+        passes[i](&job);
+        tg_unit_verify(&job.unit);
+    }
+    if (!job.unit.error)
+        emit(&job.unit, object);
+    tg_unit_finish(&job.unit);
+    return job.unit.error == CL_BUILD_PROGRAM_FAILURE ? CL_OUT_OF_RESOURCES : job.unit.error;
+}

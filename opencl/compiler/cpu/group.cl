@@ -1,0 +1,109 @@
+/* A work-group on the CPU: the loops over its items, and what the primitives become. */
+#include "item.h"
+
+void __tg_cpu_item(const struct item *item); /* the kernel */
+int __tg_cpu_print(const struct tg_cpu_group *group, constant char *format,
+                   const struct tg_printf_value *values, uint count);
+
+#define EACH(item, d) \
+    _Pragma("nounroll") for ((item).id[d] = 0; (item).id[d] < (item).group.size[d]; (item).id[d]++)
+#define EACH_ITEM(item) \
+    EACH (item, 2)      \
+        EACH (item, 1)  \
+            EACH (item, 0)
+
+static struct item first_item(const struct tg_cpu_group *group)
+{
+    return (struct item){ .group = *group, .host_group = group, .frame = group->frames };
+}
+
+void __tg_cpu_run_in_turn(const struct tg_cpu_group *group)
+{
+    struct item item = first_item(group);
+    EACH_ITEM (item)
+        __tg_cpu_item(&item);
+}
+
+/* Each round takes every item to its next barrier. */
+void __tg_cpu_run_in_steps(const struct tg_cpu_group *group, ulong frame_B)
+{
+    struct item item = first_item(group);
+    EACH_ITEM (item) {
+        *(int *)item.frame = TG_ITEM_AT_START;
+        item.frame += frame_B;
+    }
+    for (bool waiting = true; waiting;) {
+        waiting = false;
+        item.frame = item.group.frames;
+        EACH_ITEM (item) {
+            const int *state = (int *)item.frame;
+            if (*state != TG_ITEM_DONE)
+                __tg_cpu_item(&item);
+            waiting |= *state != TG_ITEM_DONE;
+            item.frame += frame_B;
+        }
+    }
+}
+
+static ulong along(const ulong values[3], uint d)
+{
+    return ((ulong3)(values[0], values[1], values[2]))[d];
+}
+
+ulong __tg_cpu_local_id(const struct item *item, uint d)
+{
+    return along(item->id, d);
+}
+
+ulong __tg_cpu_local_size(const struct item *item, uint d)
+{
+    return along(item->group.size, d);
+}
+
+ulong __tg_cpu_group_id(const struct item *item, uint d)
+{
+    return along(item->group.id, d);
+}
+
+ulong __tg_cpu_group_count(const struct item *item, uint d)
+{
+    return along(item->group.count, d);
+}
+
+ulong __tg_cpu_global_offset(const struct item *item, uint d)
+{
+    return along(item->group.global_offset, d);
+}
+
+uint __tg_cpu_dimensions(const struct item *item)
+{
+    return item->group.dimensions;
+}
+
+local uchar *__tg_cpu_local_memory(const struct item *item)
+{
+    return item->group.local_memory;
+}
+
+uchar *__tg_cpu_frame(const struct item *item)
+{
+    return item->frame;
+}
+
+const global ulong *__tg_cpu_args(const struct item *item)
+{
+    return item->group.args;
+}
+
+/* A group runs on one thread, but programs also use fences to pass data to other groups. */
+void __tg_cpu_fence(const struct item *item, uint flags)
+{
+    if (flags & CLK_GLOBAL_MEM_FENCE)
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+int __tg_cpu_printf(const struct item *item, constant char *format,
+                    const struct tg_printf_value *values, uint count)
+{
+    return __tg_cpu_print(item->host_group, format, values, count);
+}

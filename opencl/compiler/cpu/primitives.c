@@ -1,0 +1,68 @@
+/* The primitive __tg_NAME(...) becomes __tg_cpu_NAME(item, ...), which is written in OpenCL C. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../passes/passes.h"
+#include "cpu.h"
+#include "util.h"
+
+extern const char tg_cpu_library_start[], tg_cpu_library_end[];
+
+static void lower(struct tg_unit *unit, LLVMValueRef call, LLVMValueRef item)
+{
+    char name[128];
+    snprintf(name, sizeof name, TG_PRIMITIVE "cpu_%s",
+             tg_name(LLVMGetCalledValue(call)) + strlen(TG_PRIMITIVE));
+    unsigned count = LLVMGetNumArgOperands(call) + 1;
+    LLVMValueRef *args = tg_unit_alloc(unit, count, sizeof(LLVMValueRef));
+    if (!args)
+        return;
+    args[0] = item;
+    for (unsigned i = 1; i < count; i++)
+        args[i] = LLVMGetOperand(call, i - 1);
+    LLVMPositionBuilderBefore(unit->builder, call);
+    tg_replace(call, tg_build_call(unit, name, LLVMTypeOf(call), args, count));
+    free(args);
+}
+
+static void add_frame_layout(struct tg_unit *unit, struct tg_cpu_frame frame)
+{
+    LLVMValueRef value = LLVMConstStringInContext2(unit->context, (char *)&frame, sizeof frame, 1);
+    LLVMValueRef variable = LLVMAddGlobal(unit->module, LLVMTypeOf(value), TG_CPU_FRAME);
+    LLVMSetInitializer(variable, value);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetAlignment(variable, _Alignof(struct tg_cpu_frame));
+}
+
+static void add_run(struct tg_cpu_job *job)
+{
+    struct tg_unit *unit = &job->unit;
+    LLVMValueRef run =
+        LLVMAddFunction(unit->module, TG_CPU_RUN, LLVMGlobalGetValueType(job->function));
+    tg_set_note(unit, run, TG_NOTE_KERNEL, 1);
+    tg_add_attribute(unit, run, "nounwind");
+    LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, run, ""));
+    LLVMValueRef args[] = { LLVMGetParam(run, 0), LLVMConstInt(unit->i64, job->frame.size_B, 0) };
+    tg_build_call(unit,
+                  job->frame.per_item ? TG_PRIMITIVE "cpu_run_in_steps"
+                                      : TG_PRIMITIVE "cpu_run_in_turn",
+                  LLVMVoidTypeInContext(unit->context), args, job->frame.per_item ? 2 : 1);
+    LLVMBuildRetVoid(unit->builder);
+    job->function = run;
+}
+
+void tg_cpu_lower_primitives(struct tg_cpu_job *job)
+{
+    struct tg_unit *unit = &job->unit;
+    TG_EACH_INSTRUCTION (instruction, job->function)
+        if (tg_calls(instruction, TG_PRIMITIVE))
+            lower(unit, instruction, LLVMGetParam(job->function, 0));
+    job->frame.size_B = tg_round_up(job->frame.size_B, tg_max(job->frame.align_B, 1));
+    add_run(job);
+    tg_unit_link_library(unit, (struct tg_library){ tg_cpu_library_start, tg_cpu_library_end });
+    tg_link_builtins(unit);
+    if (!unit->error)
+        tg_inline_all(unit);
+    add_frame_layout(unit, job->frame);
+}

@@ -1,0 +1,159 @@
+#include "unit.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#include "../log.h"
+#include "ir.h"
+
+static void set_error(struct tg_unit *unit, cl_int error)
+{
+    if (!unit->error)
+        unit->error = error;
+}
+
+void tg_fail(struct tg_unit *unit, const char *format, ...)
+{
+    char *message;
+    va_list values;
+    va_start(values, format);
+    if (vasprintf(&message, format, values) >= 0) {
+        tg_log(unit->log, "error: %s\n", message);
+        free(message);
+    }
+    va_end(values);
+    set_error(unit, CL_BUILD_PROGRAM_FAILURE);
+}
+
+bool tg_llvm_succeeded(LLVMErrorRef error, char **log)
+{
+    if (!error)
+        return true;
+    char *message = LLVMGetErrorMessage(error);
+    tg_log(log, "error: %s\n", message);
+    LLVMDisposeErrorMessage(message);
+    return false;
+}
+
+/* Without a handler, LLVM prints an error and exits. */
+static void diagnose(LLVMDiagnosticInfoRef info, void *unit)
+{
+    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError)
+        return;
+    char *message = LLVMGetDiagInfoDescription(info);
+    tg_fail(unit, "%s", message);
+    LLVMDisposeMessage(message);
+}
+
+static LLVMModuleRef parse(struct tg_unit *unit, struct tg_bytes bitcode)
+{
+    LLVMModuleRef module = NULL;
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size_B, "program", false);
+    if (LLVMParseBitcodeInContext2(unit->context, buffer, &module))
+        set_error(unit, CL_BUILD_PROGRAM_FAILURE);
+    LLVMDisposeMemoryBuffer(buffer);
+    return module;
+}
+
+cl_int tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    *unit = (struct tg_unit){
+        .context = context,
+        .builder = LLVMCreateBuilderInContext(context),
+        .i8 = LLVMInt8TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .pointer = LLVMPointerTypeInContext(context, TG_SPACE_PRIVATE),
+        .log = log,
+    };
+    LLVMContextSetDiagnosticHandler(context, diagnose, unit);
+    LLVMContextSetDiscardValueNames(context, true);
+    unit->module = parse(unit, bitcode);
+    return unit->error;
+}
+
+void tg_unit_finish(struct tg_unit *unit)
+{
+    LLVMDisposeBuilder(unit->builder);
+    if (unit->module)
+        LLVMDisposeModule(unit->module);
+    if (unit->machine)
+        LLVMDisposeTargetMachine(unit->machine);
+    LLVMContextDispose(unit->context);
+}
+
+void *tg_unit_alloc(struct tg_unit *unit, size_t count, size_t size_B)
+{
+    void *data = calloc(count ? count : 1, size_B);
+    if (!data)
+        set_error(unit, CL_OUT_OF_HOST_MEMORY);
+    return data;
+}
+
+struct tg_bytes tg_unit_take(struct tg_unit *unit, LLVMMemoryBufferRef buffer)
+{
+    size_t size_B = LLVMGetBufferSize(buffer);
+    void *data = tg_unit_alloc(unit, size_B, 1);
+    if (data)
+        memcpy(data, LLVMGetBufferStart(buffer), size_B);
+    LLVMDisposeMemoryBuffer(buffer);
+    return (struct tg_bytes){ data, size_B };
+}
+
+static void absorb(struct tg_unit *unit, LLVMModuleRef module)
+{
+    LLVMSetTarget(module, LLVMGetTarget(unit->module));
+    LLVMSetDataLayout(module, LLVMGetDataLayoutStr(unit->module));
+    if (LLVMLinkModules2(unit->module, module))
+        set_error(unit, CL_BUILD_PROGRAM_FAILURE);
+}
+
+void tg_unit_link(struct tg_unit *unit, struct tg_bytes bitcode)
+{
+    LLVMModuleRef module = parse(unit, bitcode);
+    if (module)
+        absorb(unit, module);
+}
+
+void tg_unit_link_library(struct tg_unit *unit, struct tg_library library)
+{
+    LLVMModuleRef module;
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(
+        library.start, library.end - library.start, "builtins", false);
+    if (LLVMGetBitcodeModuleInContext2(unit->context, buffer, &module)) {
+        set_error(unit, CL_BUILD_PROGRAM_FAILURE);
+        return;
+    }
+    /* The linker takes such functions only on demand, and never in place of a definition. */
+    TG_EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    absorb(unit, module);
+}
+
+void tg_unit_run(struct tg_unit *unit, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
+    if (!tg_llvm_succeeded(LLVMRunPasses(unit->module, passes, unit->machine, options), unit->log))
+        set_error(unit, CL_BUILD_PROGRAM_FAILURE);
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void tg_unit_verify(struct tg_unit *unit)
+{
+#ifdef NDEBUG
+    (void)unit;
+#else
+    char *message;
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        tg_fail(unit, "the compiler made malformed code: %s", message);
+    LLVMDisposeMessage(message);
+#endif
+}

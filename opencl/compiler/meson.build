@@ -1,0 +1,115 @@
+# The compiler has two halves. The driver links `tegula_compiler`, which loads the half that needs
+# LLVM when a program is first linked. That module lies at compiler/ below the driver's directory.
+tegula_compiler = dependency('', required: false)
+compiler_required = get_option('driver')
+
+llvm_config = find_program(
+    get_option('llvm_config') != '' ? [get_option('llvm_config')]
+        : ['llvm-config-19', 'llvm-config-20', 'llvm-config-21', 'llvm-config-22', 'llvm-config'],
+    version: ['>= 19', '< 23'], required: compiler_required,
+)
+xxhash = dependency('libxxhash', version: '>= 0.8', required: compiler_required)
+compiler_headers = dependency('OpenCL-Headers', required: compiler_required)
+if not llvm_config.found() or not xxhash.found() or not compiler_headers.found()
+    subdir_done()
+endif
+llvm_facts = run_command(llvm_config, '--version', '--bindir', '--includedir', '--libdir', check: true)
+llvm_facts = llvm_facts.stdout().split('\n')
+llvm_major = llvm_facts[0].split('.')[0]
+clang = find_program(llvm_facts[1] / 'clang', required: compiler_required)
+llvm_link = find_program(llvm_facts[1] / 'llvm-link', required: compiler_required)
+libclc = get_option('libclc')
+if not fs.is_file(libclc) and compiler_required.enabled()
+    error('libclc is not at @0@: give the path of its nvptx64--.bc as -Dlibclc'.format(libclc))
+endif
+if not clang.found() or not llvm_link.found() or not fs.is_file(libclc)
+    subdir_done()
+endif
+llvm = declare_dependency(
+    compile_args: ['-isystem', llvm_facts[2]],
+    dependencies: cc.find_library('LLVM-' + llvm_major, dirs: llvm_facts[3]),
+)
+
+# OpenCL C that becomes part of the module: the builtins, and the CPU's form of the primitives.
+opencl_c_libraries = {
+    'builtins': [
+        'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/integer.cl', 'builtins/work_item.cl',
+    ],
+    'cpu_library': ['cpu/group.cl'],
+}
+opencl_c = generator(
+    clang,
+    arguments: [
+        '-cc1', '-triple', 'nvptx64--', '-cl-std=CL3.0', '-finclude-default-header',
+        '-fdeclare-opencl-builtins', '-cl-ext=-__opencl_c_generic_address_space',
+        '-cl-ext=-__opencl_c_pipes,-__opencl_c_device_enqueue,+cl_khr_fp64,+__opencl_c_fp64',
+        '-cl-ext=+__opencl_c_images,+__opencl_c_read_write_images',
+        '-cl-ext=+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes',
+        '-O2', '-fno-unroll-loops', '-relaxed-aliasing', '-no-enable-noundef-analysis',
+        '-ffp-contract=off', '-discard-value-names', '-Wall', '-emit-llvm-bc',
+        '-dependency-file', '@DEPFILE@', '-MT', '@OUTPUT@', '-o', '@OUTPUT@', '@INPUT@',
+    ],
+    output: '@BASENAME@.bc',
+    depfile: '@BASENAME@.d',
+)
+bitcodes = {'libclc': files(libclc)}
+foreach name, sources : opencl_c_libraries
+    bitcodes += {name: custom_target(
+        input: opencl_c.process(sources),
+        output: name + '.bc',
+        command: [llvm_link, '-o', '@OUTPUT@', '@INPUT@'],
+    )}
+endforeach
+embedded = []
+foreach name, bitcode : bitcodes
+    embedded += custom_target(
+        input: ['llvm/embed.S', bitcode],
+        output: name + '.o',
+        command: [
+            cc.cmd_array(), '-c', '-DNAME=tg_' + name, '-DPATH="@INPUT1@"', '-o', '@OUTPUT@',
+            '@INPUT0@',
+        ],
+    )
+endforeach
+
+compiler_args = [
+    '-DTG_COMPILER_VERSION="Tegula @0@, LLVM @1@"'.format(meson.project_version(), llvm_major),
+]
+compiler_include = [public_include, private_include]
+compiler_module = shared_module(
+    'tegula-llvm',
+    files(
+        'llvm/describe.c', 'llvm/ir.c', 'llvm/link.c', 'llvm/table.c', 'llvm/unit.c',
+        'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/inline.c',
+        'passes/kernels.c', 'passes/locals.c', 'passes/printf.c',
+        'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c', 'cpu/load.c',
+        'cpu/primitives.c',
+    ),
+    embedded,
+    c_args: compiler_args,
+    include_directories: compiler_include,
+    dependencies: [llvm, compiler_headers, threads],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: get_option('libdir') / 'tegula' / 'compiler',
+    install_rpath: llvm_facts[3],
+)
+
+# Kernels run on the same kind of pool as the library's transfers, which the library does not export.
+tegula_compiler = declare_dependency(
+    link_with: static_library(
+        'tegula-compiler',
+        'backend.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
+        'words.c', '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
+        '../../lib/blit/host/cpus.c', '../../lib/blit/host/pool.c',
+        c_args: compiler_args + [
+            '-DTG_CLANG="@0@"'.format(clang.full_path()),
+            '-DTG_BACKEND_PATH="compiler/libtegula-llvm.so"',
+        ],
+        include_directories: compiler_include,
+        dependencies: [compiler_headers, xxhash, threads, dependency('dl'), cc.find_library('m')],
+        gnu_symbol_visibility: 'hidden',
+    ),
+    include_directories: public_include,
+    dependencies: compiler_headers,
+)

@@ -1,0 +1,232 @@
+#include "launch.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../compiler/variant.h"
+#include "blit/host/cpus.h"
+#include "blit/host/pool.h"
+#include "launch_image.h"
+#include "launch_printf.h"
+#include "util.h"
+
+enum {
+    /* Enough to hide the cost of starting a group. */
+    DEFAULT_GROUP_SIZE = 256,
+    /* Enough that threads finish together, and few enough that they seldom meet at the counter. */
+    SHARES_PER_THREAD = 16,
+};
+
+struct tg_launcher {
+    uint32_t threads;
+    pthread_mutex_t starting;
+    atomic_bool started;
+    struct tg_pool pool;
+};
+
+struct launch {
+    const struct tg_cpu_code *code;
+    struct tg_cpu_group first; /* what all groups have in common */
+    uint64_t local_B, frames_B;
+    uint64_t groups, share; /* a thread takes a share of consecutive groups at a time */
+    atomic_uint_fast64_t next_group;
+    atomic_bool printed;
+};
+
+uint32_t tg_launcher_threads(void)
+{
+    return (uint32_t)tg_min(tg_cpu_count(), TG_MAX_THREADS);
+}
+
+struct tg_launcher *tg_launcher_create(void)
+{
+    struct tg_launcher *launcher = calloc(1, sizeof *launcher);
+    if (launcher) {
+        launcher->threads = tg_launcher_threads();
+        pthread_mutex_init(&launcher->starting, NULL);
+    }
+    return launcher;
+}
+
+void tg_launcher_destroy(struct tg_launcher *launcher)
+{
+    if (!launcher)
+        return;
+    if (launcher->started)
+        tg_pool_finish(&launcher->pool);
+    pthread_mutex_destroy(&launcher->starting);
+    free(launcher);
+}
+
+static bool start_threads(struct tg_launcher *launcher)
+{
+    if (!launcher->started) {
+        pthread_mutex_lock(&launcher->starting);
+        if (!launcher->started)
+            launcher->started = tg_pool_init(&launcher->pool, launcher->threads) == TG_OK;
+        pthread_mutex_unlock(&launcher->starting);
+    }
+    return launcher->started;
+}
+
+static int print(const struct tg_cpu_group *group, const char *format,
+                 const struct tg_printf_value *values, uint32_t count)
+{
+    struct launch *launch = group->launch;
+    launch->printed = true;
+    return tg_printf(stdout, format, values, count) ? 0 : -1;
+}
+
+static void run_share(const struct launch *launch, struct tg_cpu_group *group, uint64_t first)
+{
+    group->id[0] = first % group->count[0];
+    group->id[1] = first / group->count[0] % group->count[1];
+    group->id[2] = first / group->count[0] / group->count[1];
+    for (uint64_t left = tg_min(launch->share, launch->groups - first); left; left--) {
+        launch->code->run(group);
+        for (int d = 0; d < 3 && ++group->id[d] == group->count[d]; d++)
+            group->id[d] = 0;
+    }
+}
+
+/* One thread's part. If it finds no memory, it leaves the groups to the others. */
+static void run_groups(void *data, uint64_t index)
+{
+    (void)index;
+    struct launch *launch = data;
+    uint64_t scratch_B = launch->local_B + launch->frames_B;
+    uint8_t *scratch = NULL;
+    if (launch->next_group >= launch->groups ||
+        (scratch_B && !(scratch = aligned_alloc(TG_CPU_ALIGN_B, scratch_B))))
+        return;
+    struct tg_cpu_group group = launch->first;
+    group.local_memory = scratch;
+    group.frames = scratch ? scratch + launch->local_B : NULL;
+
+    /* The program may have chosen a rounding mode or traps, or flush denormals. */
+    femode_t mode;
+    fegetmode(&mode);
+    fesetmode(FE_DFL_MODE);
+    uint64_t first;
+    while ((first = atomic_fetch_add(&launch->next_group, launch->share)) < launch->groups)
+        run_share(launch, &group, first);
+    fesetmode(&mode);
+    free(scratch);
+}
+
+static uint64_t largest_divisor(uint64_t value, uint64_t limit)
+{
+    uint64_t divisor = tg_min(value, limit);
+    while (value % divisor)
+        divisor--;
+    return divisor;
+}
+
+/* Sets the number of groups, which may be 0. Fails if they are too many to count. */
+static bool shape_groups(struct launch *launch, const struct tg_kernel_info *kernel,
+                         const struct tg_ndrange *range, uint32_t threads)
+{
+    struct tg_cpu_group *group = &launch->first;
+    uint64_t items = 1;
+    for (uint32_t d = 0; d < range->dimensions; d++)
+        if (__builtin_mul_overflow(items, range->global[d], &items) || items > INT64_MAX)
+            return false;
+    if (!items)
+        return true;
+
+    /* Long rows suit the caches, as long as every thread still gets a group. */
+    uint64_t room = tg_min(DEFAULT_GROUP_SIZE, tg_div_up(items, threads));
+    group->dimensions = range->dimensions;
+    launch->groups = 1;
+    for (uint32_t d = 0; d < 3; d++) {
+        bool used = d < range->dimensions;
+        uint64_t global = used ? range->global[d] : 1, size = used ? range->local[d] : 1;
+        if (!size)
+            size = kernel->required_size[d];
+        if (!size) {
+            size = largest_divisor(global, room);
+            room /= size;
+        }
+        group->size[d] = size;
+        group->count[d] = global / size;
+        group->global_offset[d] = used ? range->offset[d] : 0;
+        launch->groups *= group->count[d];
+    }
+    launch->share = tg_div_up(launch->groups, (uint64_t)threads * SHARES_PER_THREAD);
+    return true;
+}
+
+/* Returns the size of local memory, in which arguments follow the kernel's own variables. */
+static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union tg_launch_arg *args,
+                               uint64_t *slots, union tg_descriptor *descriptors)
+{
+    uint64_t local_B = tg_round_up(kernel->local_B, TG_CPU_ALIGN_B);
+    for (uint32_t i = 0; i < kernel->arg_count; i++) {
+        switch (kernel->args[i].kind) {
+        case TG_ARG_VALUE:
+            slots[i] = (uintptr_t)args[i].value;
+            break;
+        case TG_ARG_BUFFER:
+            slots[i] = (uintptr_t)args[i].buffer;
+            break;
+        case TG_ARG_LOCAL:
+            slots[i] = local_B;
+            local_B += tg_round_up(args[i].local_B, TG_CPU_ALIGN_B);
+            break;
+        case TG_ARG_IMAGE:
+            tg_describe_image(&args[i].image, &descriptors[i].image);
+            slots[i] = (uintptr_t)&descriptors[i];
+            break;
+        case TG_ARG_SAMPLER:
+            tg_describe_sampler(&args[i].sampler, &descriptors[i].sampler);
+            slots[i] = (uintptr_t)&descriptors[i];
+            break;
+        }
+    }
+    return local_B;
+}
+
+static cl_int run(struct tg_launcher *launcher, struct launch *launch)
+{
+    const uint64_t *size = launch->first.size;
+    uint64_t frames = launch->code->frame_per_item ? size[0] * size[1] * size[2] : 1;
+    if (launch->code->frame_B > INT64_MAX / frames)
+        return CL_OUT_OF_RESOURCES;
+    launch->frames_B = tg_round_up(frames * launch->code->frame_B, TG_CPU_ALIGN_B);
+
+    uint32_t threads = (uint32_t)tg_min(launcher->threads, launch->groups);
+    if (threads > 1 && start_threads(launcher))
+        tg_pool_run(&launcher->pool, threads, threads, run_groups, launch);
+    else
+        run_groups(launch, 0);
+    if (launch->printed)
+        fflush(stdout);
+    return launch->next_group >= launch->groups ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+}
+
+cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
+                 const struct tg_kernel_info *kernel, const struct tg_ndrange *range,
+                 const union tg_launch_arg *args)
+{
+    struct launch launch = { .first.launch = &launch };
+    if (!shape_groups(&launch, kernel, range, launcher->threads))
+        return CL_OUT_OF_RESOURCES;
+    if (!launch.groups)
+        return CL_SUCCESS;
+
+    uint64_t *slots = calloc(kernel->arg_count + 1, sizeof *slots);
+    union tg_descriptor *descriptors = calloc(kernel->arg_count + 1, sizeof *descriptors);
+    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    if (slots && descriptors) {
+        launch.first.args = slots;
+        launch.local_B = bind_arguments(kernel, args, slots, descriptors);
+        struct tg_bytes key = { 0 };
+        error = tg_variant_find(executable, kernel, key, print, &launch.code);
+    }
+    if (!error)
+        error = run(launcher, &launch);
+    free(descriptors);
+    free(slots);
+    return error;
+}

@@ -1,0 +1,24 @@
+if not tegula_compiler.found()
+    subdir_done()
+endif
+
+compiler_rig = static_library('compiler-rig', 'rig.c', dependencies: [test_support, tegula_compiler])
+foreach name : ['build', 'kernels']
+    program = executable(
+        name, name + '.c',
+        link_with: compiler_rig,
+        dependencies: [test_support, tegula_compiler, cc.find_library('m')],
+    )
+    test(
+        'compiler-' + name, program,
+        suite: 'driver',
+        env: {
+            'TEGULA_LLVM_MODULE': compiler_module.full_path(),
+            # GCC 12's leak checker misjudges the size of a loaded library's thread-local storage.
+            'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
+            'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
+        },
+        depends: compiler_module,
+        timeout: 600,
+    )
+endforeach
