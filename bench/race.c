@@ -51,7 +51,9 @@ void bench_race(struct bench_entry *entries, size_t count, int rounds)
     double *seconds = calloc(count * rounds, sizeof *seconds);
     bench_require(seconds, "out of memory");
     for (int round = 0; round < rounds; round++) {
-        for (size_t i = 0; i < count; i++) {
+        for (size_t turn = 0; turn < count; turn++) {
+            size_t i =
+                round % 2 ? count - 1 - turn : turn; /* so that none always follows another */
             double *sample = &seconds[i * rounds + round];
             if (!entries[i].run) {
                 *sample = INFINITY;
