@@ -25,7 +25,7 @@ public_include = include_directories('include')
 soversion = '0.1'
 
 subdir('lib')
-subdir('opencl/compiler')
+subdir('opencl')
 subdir('tools')
 subdir('examples')
 subdir('test')

@@ -6,6 +6,7 @@
 #include <tegula/format.h>
 #include <tegula/frame.h>
 #include <tegula/image.h>
+#include <tegula/job.h>
 #include <tegula/state.h>
 #include <tegula/status.h>
 #include <tegula/surface.h>

@@ -1,3 +1,5 @@
+#include <tegula/job.h>
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -34,26 +36,6 @@ static void keep_until_done(struct tg_map_state *state, const struct tg_options 
     atomic_fetch_add(&state->references, 1);
     *listener = (struct tg_listener){ release, state };
     tg_fence_listen(*options->fence, listener);
-}
-
-/* Linear host memory is its own view, unless the box's slices are unevenly spaced. */
-static bool view_in_place(const struct tg_side *side, struct tg_extent extent,
-                          struct tg_linear *pixels)
-{
-    const struct tg_grid *grid = &side->grid;
-    if (!tg_memory_is_host(side->memory) || !tg_pattern_is_linear(grid->pattern) ||
-        (grid->group_log2 && extent.slices > 1))
-        return false;
-    struct tg_span span = tg_grid_span(grid, extent);
-    *pixels = (struct tg_linear){
-        .data = tg_host_address(side->memory) + span.start_B,
-        .size_B = span.end_B - span.start_B,
-        .row_pitch_B = grid->band_pitch_B,
-        .slice_pitch_B = tg_max(grid->group_B + grid->group_rows * grid->band_pitch_B,
-                                extent.slices > 1 ? 0 : extent.rows * grid->band_pitch_B),
-        .kind = side->memory.kind,
-    };
-    return true;
 }
 
 /* Takes a buffer for the box, and makes it the source of the write-back. */
@@ -101,8 +83,8 @@ enum tg_status tg_map_with(struct tg_engine *engine, const struct tg_image *imag
         .references = 1,
     };
 
-    struct tg_linear pixels;
-    bool in_place = view_in_place(&state->write_back.to, region.extent, &pixels);
+    struct tg_linear pixels = tg_side_view(&state->write_back.to, region.extent);
+    bool in_place = pixels.data;
     if (!in_place)
         status = view_in_buffer(state, access, &pixels);
 

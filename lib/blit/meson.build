@@ -1,7 +1,8 @@
 core_sources += files(
     'buffers.c', 'engine.c', 'fence.c', 'job.c', 'map.c', 'overlap.c', 'ring.c', 'runner.c',
-    'transfer.c', 'host/cpus.c', 'host/pool.c', 'host/run.c',
+    'sides.c', 'transfer.c', 'host/cpus.c', 'host/pool.c', 'host/run.c',
 )
+core_headers += 'job.h'
 core_sources += files('dmabuf.c', 'frame.c', 'kernel/launch.c')
 core_headers += ['dmabuf.h', 'kernel.h']
 

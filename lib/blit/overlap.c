@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-/* Host addresses compare with each other, and so do offsets within one buffer of a device. */
-static uint64_t start_of(struct tg_memory memory)
-{
-    return memory.offset_B + (tg_memory_is_host(memory) ? (uintptr_t)memory.handle : 0);
-}
-
 static bool share_addresses(struct tg_memory a, struct tg_memory b)
 {
     return (tg_memory_is_host(a) && tg_memory_is_host(b)) ||
@@ -17,7 +11,7 @@ static bool share_addresses(struct tg_memory a, struct tg_memory b)
 bool tg_spans_meet(const struct tg_side *a, struct tg_extent a_extent, const struct tg_side *b,
                    struct tg_extent b_extent)
 {
-    uint64_t a_B = start_of(a->memory), b_B = start_of(b->memory);
+    uint64_t a_B = tg_memory_start(a->memory), b_B = tg_memory_start(b->memory);
     if (!share_addresses(a->memory, b->memory) ||
         !tg_ranges_meet(a_B, a->memory.size_B, b_B, b->memory.size_B))
         return false;
@@ -36,7 +30,8 @@ static bool same_grid(const struct tg_grid *a, const struct tg_grid *b)
 
 bool tg_same_image(const struct tg_image *a, const struct tg_image *b)
 {
-    if (!share_addresses(a->memory, b->memory) || start_of(a->memory) != start_of(b->memory) ||
+    if (!share_addresses(a->memory, b->memory) ||
+        tg_memory_start(a->memory) != tg_memory_start(b->memory) ||
         a->surface->levels != b->surface->levels)
         return false;
     for (uint32_t i = 0; i < a->surface->levels; i++) {

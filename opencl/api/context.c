@@ -1,0 +1,101 @@
+#include <stdlib.h>
+
+#include "api/api.h"
+
+/* Sets the device if the properties name a platform. */
+static cl_int read_properties(cl_context context, const cl_context_properties *list)
+{
+    size_t count = 0;
+    for (; list && list[count]; count += 2) {
+        cl_context_properties name = list[count], value = list[count + 1];
+        for (size_t before = 0; before < count; before += 2)
+            if (list[before] == name)
+                return CL_INVALID_PROPERTY;
+        if (name == CL_CONTEXT_PLATFORM) {
+            if (!value || !(context->device = rt_platform_device((cl_platform_id)value)))
+                return CL_INVALID_PLATFORM;
+        } else if (name != CL_CONTEXT_INTEROP_USER_SYNC ||
+                   (value != CL_TRUE && value != CL_FALSE)) {
+            return CL_INVALID_PROPERTY;
+        }
+        context->properties[count] = name;
+        context->properties[count + 1] = value;
+    }
+    context->property_count = list ? count + 1 : 0;
+    return CL_SUCCESS;
+}
+
+/* The device is the first of those given, or else the platform's one if it is of the type. */
+static cl_context create(const cl_context_properties *properties, cl_uint count,
+                         const cl_device_id *devices, cl_device_type type, cl_int *errcode_ret)
+{
+    cl_context context = calloc(1, sizeof *context);
+    if (!context)
+        return rt_refused(CL_OUT_OF_HOST_MEMORY, errcode_ret);
+    rt_object_init(&context->object, RT_CONTEXT, free);
+    cl_int error = read_properties(context, properties);
+    if (!context->device)
+        context->device = count && rt_is(devices[0], RT_DEVICE) ? devices[0] : rt_device_at(0);
+    if (!error)
+        error = rt_check_devices(context, count, devices);
+    if (!error)
+        error = rt_match_device_type(context->device, type);
+    if (!error)
+        error = rt_device_start(context->device);
+    return rt_created(context, error, errcode_ret);
+}
+
+/* Every error is returned or ends an event, so the two never call pfn_notify. */
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
+                           const cl_device_id *devices,
+                           void(CL_CALLBACK *pfn_notify)(const char *, const void *, size_t,
+                                                         void *),
+                           void *user_data, cl_int *errcode_ret)
+{
+    if (!devices || !num_devices || (!pfn_notify && user_data))
+        return rt_refused(CL_INVALID_VALUE, errcode_ret);
+    return create(properties, num_devices, devices, CL_DEVICE_TYPE_ALL, errcode_ret);
+}
+
+cl_context
+clCreateContextFromType(const cl_context_properties *properties, cl_device_type device_type,
+                        void(CL_CALLBACK *pfn_notify)(const char *, const void *, size_t, void *),
+                        void *user_data, cl_int *errcode_ret)
+{
+    if (!pfn_notify && user_data)
+        return rt_refused(CL_INVALID_VALUE, errcode_ret);
+    return create(properties, 0, NULL, device_type, errcode_ret);
+}
+
+cl_int clRetainContext(cl_context context)
+{
+    return rt_retain(context, RT_CONTEXT);
+}
+
+cl_int clReleaseContext(cl_context context)
+{
+    return rt_release(context, RT_CONTEXT);
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t param_value_size,
+                        void *param_value, size_t *param_value_size_ret)
+{
+    if (!rt_is(context, RT_CONTEXT))
+        return CL_INVALID_CONTEXT;
+    const struct rt_answer table[] = {
+        RT_VALUE(CL_CONTEXT_REFERENCE_COUNT, cl_uint, context->object.references),
+        RT_VALUE(CL_CONTEXT_NUM_DEVICES, cl_uint, 1),
+        RT_VALUE(CL_CONTEXT_DEVICES, cl_device_id, context->device),
+        RT_ARRAY(CL_CONTEXT_PROPERTIES, context->properties, context->property_count),
+    };
+    return RT_ANSWER(table);
+}
+
+cl_int clSetContextDestructorCallback(cl_context context,
+                                      void(CL_CALLBACK *pfn_notify)(cl_context, void *),
+                                      void *user_data)
+{
+    struct rt_destructor destructor = { .of_context = pfn_notify, .data = user_data };
+    return rt_add_destructor(context, RT_CONTEXT, destructor);
+}

@@ -1,0 +1,54 @@
+subdir('compiler')
+driver = disabler()
+if not tegula_compiler.found()
+    subdir_done()
+endif
+
+driver_sources = files(
+    'api/absent.c', 'api/api.c', 'api/buffer_commands.c', 'api/build.c', 'api/context.c',
+    'api/device.c', 'api/dispatch.c', 'api/event.c', 'api/image.c', 'api/image_commands.c',
+    'api/image_formats.c', 'api/image_plan.c', 'api/image_requirements.c', 'api/kernel.c',
+    'api/launch.c', 'api/map.c', 'api/memory.c', 'api/platform.c', 'api/program.c', 'api/queue.c',
+    'api/sampler.c',
+    'runtime/device.c', 'runtime/event.c', 'runtime/launch.c', 'runtime/mapping.c',
+    'runtime/memory.c', 'runtime/object.c', 'runtime/program.c', 'runtime/scheduler.c',
+    'cpu/device.c', 'cpu/device_info.c',
+)
+driver_dependencies = [tegula, tegula_compiler, threads]
+
+opencl_version_args = ['-DCL_TARGET_OPENCL_VERSION=300']
+foreach version : ['1_0', '1_1', '1_2', '2_0', '2_1', '2_2']
+    opencl_version_args += '-DCL_USE_DEPRECATED_OPENCL_@0@_APIS'.format(version)
+endforeach
+
+# The loader exports the same names, so the driver's calls must bind to itself. Its threads
+# outlive a dlclose.
+driver_directory = get_option('prefix') / get_option('libdir') / 'tegula'
+driver = shared_library(
+    'tegula-driver', driver_sources,
+    c_args: opencl_version_args + ['-DTG_VERSION="@0@"'.format(meson.project_version())],
+    dependencies: driver_dependencies,
+    link_args: ['-Wl,-Bsymbolic', '-Wl,-z,nodelete'],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: driver_directory,
+    install_rpath: '$ORIGIN/..',
+)
+install_headers('../include/tegula/cl_drm_modifier.h', subdir: 'tegula')
+
+# This directory's tegula.icd names the driver in the build tree, for OCL_ICD_VENDORS.
+configure_file(
+    input: 'tegula.icd.in',
+    output: 'tegula.icd',
+    configuration: {'DIRECTORY': meson.current_build_dir()},
+)
+driver_vendors = meson.current_build_dir()
+install_data(
+    configure_file(
+        input: 'tegula.icd.in',
+        output: 'tegula.icd.installed',
+        configuration: {'DIRECTORY': driver_directory},
+    ),
+    rename: 'tegula.icd',
+    install_dir: get_option('sysconfdir') / 'OpenCL' / 'vendors',
+)

@@ -1,0 +1,92 @@
+#include "runtime/device.h"
+
+#include <tegula/cl_drm_modifier.h>
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool (*const probes[])(cl_device_id) = { rt_cpu_probe };
+
+static const cl_name_version host_extensions[] = {
+    { CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd" },
+    { CL_MAKE_VERSION(1, 0, 0), "cl_khr_image2d_from_buffer" },
+    { CL_MAKE_VERSION(0, 5, 0), "cl_ext_image_requirements_info" },
+    { CL_MAKE_VERSION(1, 0, 0), "cl_ext_image_from_buffer" },
+    { CL_MAKE_VERSION(1, 0, 0), CL_TEGULA_DRM_MODIFIER_EXTENSION_NAME },
+};
+
+static struct _cl_device_id devices[RT_COUNT(probes)];
+static cl_uint device_count;
+
+/* A driver has no other way to complain of its environment than to print. */
+static void read_forced_tiling(enum tg_tiling *tiling)
+{
+    const char *name = getenv("TEGULA_TILING");
+    enum tg_tiling named;
+    if (!name || !*name)
+        return;
+    if (tg_tiling_from_name(name, &named) == TG_OK && rt_kernels_address(named))
+        *tiling = named;
+    else
+        fprintf(stderr, "tegula: ignoring TEGULA_TILING=%s: it takes linear, x, y or tile4\n",
+                name);
+}
+
+bool rt_device_has(cl_device_id device, const char *extension)
+{
+    for (size_t i = 0; i < device->extension_count; i++)
+        if (strcmp(device->extensions[i].name, extension) == 0)
+            return true;
+    return false;
+}
+
+static void add_extensions(cl_device_id device, const cl_name_version *rows, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (rt_device_has(device, rows[i].name))
+            continue;
+        assert(device->extension_count < RT_MAX_EXTENSIONS);
+        device->extensions[device->extension_count++] = rows[i];
+        size_t used = strlen(device->extension_names);
+        snprintf(device->extension_names + used, sizeof device->extension_names - used, "%s%s",
+                 used ? " " : "", rows[i].name);
+    }
+}
+
+static void probe_all(void)
+{
+    for (size_t i = 0; i < RT_COUNT(probes); i++) {
+        cl_device_id device = &devices[device_count];
+        if (!probes[i](device))
+            continue;
+        rt_object_init(&device->object, RT_DEVICE, NULL);
+        rt_object_init(&device->platform.object, RT_PLATFORM, NULL);
+        device->platform.device = device;
+        rt_scheduler_init(&device->scheduler);
+        const struct tg_language *language = device->info.language;
+        add_extensions(device, host_extensions, RT_COUNT(host_extensions));
+        add_extensions(device, language->extensions, language->extension_count);
+        read_forced_tiling(&device->info.tiling);
+        device_count++;
+    }
+}
+
+cl_device_id rt_device_at(cl_uint index)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, probe_all);
+    return index < device_count ? &devices[index] : NULL;
+}
+
+cl_int rt_device_start(cl_device_id device)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    cl_int error = device->engine ? CL_SUCCESS : device->ops->start(device);
+    if (!error)
+        error = rt_scheduler_start(&device->scheduler);
+    pthread_mutex_unlock(&lock);
+    return error;
+}
