@@ -116,6 +116,7 @@ static long most_memory_KiB(void)
     return usage.ru_maxrss;
 }
 
+#ifndef __SANITIZE_THREAD__
 START_TEST(memory_does_not_grow_with_the_frames)
 {
     const char *command = _i ? "tile" : "detile";
@@ -128,6 +129,7 @@ START_TEST(memory_does_not_grow_with_the_frames)
     ck_assert_int_lt(memory_KiB[1] - memory_KiB[0], 40 << 10);
 }
 END_TEST
+#endif
 
 START_TEST(progress_shows_on_a_terminal)
 {
@@ -151,7 +153,11 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, a_partial_frame_is_named, 0, 2);
     tcase_add_loop_test(tcase, a_picture_takes_the_first_frame_and_says_so, 0, 2);
     tcase_add_test(tcase, a_live_frame_does_not_wait_for_the_next);
+#ifdef __SANITIZE_THREAD__
+    test_skip("constant memory", "TSan keeps a shadow of every page that was read");
+#else
     tcase_add_loop_test(tcase, memory_does_not_grow_with_the_frames, 0, 2);
+#endif
     if (access("/dev/ptmx", R_OK | W_OK) == 0)
         tcase_add_test(tcase, progress_shows_on_a_terminal);
     else

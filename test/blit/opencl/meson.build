@@ -3,6 +3,10 @@ opencl_env = {
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'drivers.lsan',
     'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
 }
+if get_option('b_sanitize') != 'none'
+    # Intel's driver loads a library in a way that the sanitizers exit on.
+    opencl_env += {'OCL_ICD_VENDORS': 'pocl.icd'}
+endif
 opencl_test_queue = files('queue.c')
 if not tegula_opencl.found()
     subdir_done()

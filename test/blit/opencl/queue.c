@@ -1,6 +1,7 @@
 #include "blit/opencl/queue.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,7 +44,10 @@ struct test_device test_probe_device(void)
                         NULL);
         _exit(0);
     }
-    waitpid(child, NULL, 0);
+    int status = -1;
+    waitpid(child, &status, 0);
+    if (status != 0)
+        abort(); /* a driver that crashes is not a missing one */
     struct test_device device = *shared;
     munmap(shared, sizeof *shared);
     return device;
