@@ -109,6 +109,7 @@ START_TEST(a_live_frame_does_not_wait_for_the_next)
 }
 END_TEST
 
+#ifndef __SANITIZE_THREAD__
 static long most_memory_KiB(void)
 {
     struct rusage usage;
@@ -116,7 +117,6 @@ static long most_memory_KiB(void)
     return usage.ru_maxrss;
 }
 
-#ifndef __SANITIZE_THREAD__
 START_TEST(memory_does_not_grow_with_the_frames)
 {
     const char *command = _i ? "tile" : "detile";
