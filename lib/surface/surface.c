@@ -42,7 +42,9 @@ static enum tg_status check_request(const struct tg_surface_desc *desc)
     if (desc->dim == TG_DIM_CUBE && desc->layers % TG_CUBE_FACES)
         return TG_ERROR_CUBE_FACES;
     uint32_t sides_px = desc->width_px | desc->height_px | desc->depth_px;
-    if (desc->levels > TG_MAX_LEVELS || sides_px >> (desc->levels - 1) == 0)
+    /* OpenCL, unlike the hardware, lets a chain go on in single pixels. */
+    if (desc->levels > TG_MAX_LEVELS ||
+        (desc->gen != TG_GEN_NONE && sides_px >> (desc->levels - 1) == 0))
         return TG_ERROR_TOO_MANY_LEVELS;
     return tg_is_power_of_two(desc->base_align_B) ? TG_OK : TG_ERROR_BASE_ALIGNMENT;
 }

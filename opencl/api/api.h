@@ -15,7 +15,7 @@ struct rt_answer {
 };
 
 // clang-format off
-#define RT_VALUE(name, type, value) { name, (type[]){ value }, sizeof(type) }
+#define RT_VALUE(name, type, value) { name, (__typeof__(type)[]){ value }, sizeof(type) }
 #define RT_ARRAY(name, data, count) { name, data, (count) * sizeof *(data) }
 #define RT_TEXT(name, text) { name, text, strlen(text) + 1 }
 #define RT_EMPTY(name) { name, NULL, 0 }

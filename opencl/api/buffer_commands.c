@@ -45,6 +45,12 @@ static cl_int make_job(struct end from, struct end to, const size_t *region, str
     return tg_job_rows_overlap(job) ? CL_MEM_COPY_OVERLAP : CL_SUCCESS;
 }
 
+/* A range, unlike a rectangle, may be empty. */
+static bool starts_inside(struct end end)
+{
+    return end.buffer ? end.origin[0] <= end.buffer->size_B : end.data != NULL;
+}
+
 static cl_int transfer(cl_command_queue queue, cl_command_type type, struct end from, struct end to,
                        const size_t *region, struct rt_order order)
 {
@@ -56,7 +62,13 @@ static cl_int transfer(cl_command_queue queue, cl_command_type type, struct end 
     if (!reads && !error)
         error = rt_check_use(queue, to.buffer, RT_USE_BUFFER | (writes ? RT_USE_HOST_WRITE : 0));
     struct rt_command command = { .type = type, .memories = { from.buffer, to.buffer } };
-    if (!error)
+    if (error)
+        return error;
+    bool is_range = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER ||
+                    type == CL_COMMAND_COPY_BUFFER;
+    if (is_range && !region[0])
+        error = starts_inside(from) && starts_inside(to) ? CL_SUCCESS : CL_INVALID_VALUE;
+    else
         error = make_job(from, to, region, &command.job);
     return error ? error : rt_enqueue(queue, &command, order);
 }
@@ -144,7 +156,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue command_queue, cl_mem buffer, const 
         return CL_INVALID_VALUE;
 
     struct rt_command command = { CL_COMMAND_FILL_BUFFER, .memories = { buffer } };
-    if (!size) /* not among the specification's errors */
+    if (!size)
         return rt_enqueue(command_queue, &command, RT_ORDER(CL_FALSE));
     struct tg_side side;
     struct tg_extent extent;

@@ -118,6 +118,11 @@ const cl_icd_dispatch rt_dispatch = {
     ENTRY(clUnloadCompiler),
     ENTRY(clUnloadPlatformCompiler),
     ENTRY(clWaitForEvents),
+
+    /* Loaders export these under their older names too. */
+    .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+    .clReleaseDeviceEXT = clReleaseDevice,
+    .clRetainDeviceEXT = clRetainDevice,
 };
 
 RT_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)

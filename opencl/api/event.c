@@ -26,6 +26,9 @@ cl_int clRetainEvent(cl_event event)
 
 cl_int clReleaseEvent(cl_event event)
 {
+    /* Nobody could set it any more, and its dependants would wait for ever. */
+    if (rt_is(event, RT_EVENT) && !event->queue && event->object.references == 1)
+        rt_signal(event, CL_INVALID_EVENT);
     return rt_release(event, RT_EVENT);
 }
 

@@ -9,6 +9,7 @@ cl_int rt_locate_in_image(cl_mem image, const size_t *origin, const size_t *regi
     /* The application's coordinates skip the axes that the type lacks, and end with the level. */
     const struct rt_shape *shape = rt_shape_of(image->type);
     const bool has_axis[] = { true, shape->dim != TG_DIM_1D, rt_has_slices(shape) };
+    *place = (struct rt_place){ 0 };
     struct rt_region *box = &place->region;
     size_t used = 0;
     for (size_t axis = 0; axis < RT_COUNT(has_axis); axis++) {
@@ -22,8 +23,8 @@ cl_int rt_locate_in_image(cl_mem image, const size_t *origin, const size_t *regi
             return CL_INVALID_VALUE;
     if (box->level >= image->surface.levels)
         return CL_INVALID_MIP_LEVEL;
-    return rt_memory_side(image, box, &place->side, &place->extent) == TG_OK ? CL_SUCCESS
-                                                                             : CL_INVALID_VALUE;
+    enum tg_status status = rt_memory_side(image, box, &place->side, &place->extent);
+    return status == TG_OK ? CL_SUCCESS : CL_INVALID_VALUE;
 }
 
 /* A command between an image and rows of bytes, which are a buffer's or the host's. */
@@ -52,9 +53,8 @@ static cl_int exchange(cl_command_queue queue, struct exchange x, struct rt_orde
     struct tg_side other;
     if ((error = rt_locate_in_image(x.image, x.origin, x.region, &place)))
         return error;
-    if (!rt_has_slices(rt_shape_of(x.image->type)))
-        x.rows.slice_pitch_B = 0;
-    if (tg_side_in_rows(&x.rows, place.extent, &other) != TG_OK)
+    if ((x.rows.slice_pitch_B && !rt_has_slices(rt_shape_of(x.image->type))) ||
+        tg_side_in_rows(&x.rows, place.extent, &other) != TG_OK)
         return CL_INVALID_VALUE;
     struct rt_command command = {
         .type = x.type,

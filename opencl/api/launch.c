@@ -2,12 +2,12 @@
 #include "api/api.h"
 #include "runtime/program.h"
 
-static bool suits_image(const struct tg_arg_info *info, cl_mem image)
+static bool allows_access(const struct tg_arg_info *info, cl_mem image)
 {
     cl_mem_flags bans = info->access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY
                         : info->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? CL_MEM_READ_ONLY
                                                                           : 0;
-    return image->type == info->image_type && !(image->flags & bans);
+    return !(image->flags & bans);
 }
 
 static cl_int read_handle(cl_context context, const struct tg_arg_info *info, const void *value,
@@ -16,9 +16,6 @@ static cl_int read_handle(cl_context context, const struct tg_arg_info *info, co
     void *handle = NULL;
     if (value)
         memcpy(&handle, value, sizeof handle);
-    else if (info->kind != TG_ARG_BUFFER)
-        return CL_INVALID_ARG_VALUE;
-
     if (info->kind == TG_ARG_SAMPLER) {
         cl_sampler sampler = handle;
         if (!rt_is(sampler, RT_SAMPLER) || sampler->context != context)
@@ -31,9 +28,9 @@ static cl_int read_handle(cl_context context, const struct tg_arg_info *info, co
         return !memory || (rt_is_buffer(memory) && memory->context == context)
                    ? CL_SUCCESS
                    : CL_INVALID_MEM_OBJECT;
-    if (!rt_is_image(memory) || memory->context != context)
+    if (!rt_is_image(memory) || memory->context != context || memory->type != info->image_type)
         return CL_INVALID_MEM_OBJECT;
-    return suits_image(info, memory) ? CL_SUCCESS : CL_INVALID_ARG_VALUE;
+    return allows_access(info, memory) ? CL_SUCCESS : CL_INVALID_ARG_VALUE;
 }
 
 static cl_int read_arg(cl_context context, const struct tg_arg_info *info, size_t size_B,

@@ -5,11 +5,6 @@
 static void destroy(void *object)
 {
     cl_event event = object;
-    /* Only a user event that was never set can have any left. */
-    for (struct rt_callback *callback = event->callbacks, *next; callback; callback = next) {
-        next = callback->next;
-        free(callback);
-    }
     rt_drop(event->queue);
     rt_drop(event->context);
     free(event);

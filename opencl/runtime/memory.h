@@ -86,7 +86,7 @@ bool rt_regions_meet(const struct rt_region *a, const struct rt_region *b);
 /* A mapping with one hold, which is not yet the object's. */
 cl_int rt_mapping_create(cl_mem memory, const struct rt_region *region, cl_map_flags flags,
                          struct rt_mapping **mapping);
-void rt_mapping_drop(void *mapping);
+void rt_mapping_drop(void *data); /* of a mapping, or NULL */
 
 /* Takes a hold. False if it and another are both for writing, and overlap. */
 bool rt_mapping_attach(cl_mem memory, struct rt_mapping *mapping);

@@ -147,9 +147,10 @@ static bool is_in_order(cl_command_queue queue)
 static cl_int await(struct rt_scheduler *scheduler, cl_event event)
 {
     while (event->status > CL_COMPLETE) {
-        bool follows_oldest = event->queue && (is_in_order(event->queue) || event->follows_all);
-        run_or_sleep(scheduler, follows_oldest ? event->queue->oldest : event,
-                     &scheduler->has_progress);
+        cl_event next = NULL;
+        if (event->queue)
+            next = event->follows_all ? event->queue->oldest : event;
+        run_or_sleep(scheduler, next, &scheduler->has_progress);
     }
     return event->status;
 }

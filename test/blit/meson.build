@@ -8,7 +8,7 @@ engine_suite = declare_dependency(
 )
 
 libm = cc.find_library('m')
-foreach name : ['convert', 'host', 'refusals', 'vectors']
+foreach name : ['convert', 'host', 'refusals', 'sides', 'vectors']
     program = executable(name, name + '.c', dependencies: [engine_suite, tegula, libm])
     test(name, program, suite: 'core', timeout: 900)
 endforeach

@@ -18,7 +18,28 @@ driver_env = {
 }
 driver_targets = [driver, compiler_module]
 
-foreach name : ['programs']
-    program = executable(name, name + '.c', dependencies: driver_rig)
-    test('driver-' + name, program, suite: 'driver', env: driver_env, depends: driver_targets, timeout: 600)
+driver_suites = {}
+foreach name : ['buffers', 'events', 'programs']
+    driver_suites += {name: executable(name, name + '.c', dependencies: driver_rig)}
 endforeach
+foreach name, program : driver_suites
+    test(
+        'driver-' + name, program,
+        suite: 'driver', env: driver_env, depends: driver_targets, timeout: 600,
+    )
+endforeach
+
+program = executable(
+    'allocation', 'allocation.c', 'rig.c',
+    objects: driver.extract_all_objects(recursive: false),
+    c_args: opencl_version_args,
+    dependencies: [driver_dependencies, test_support],
+    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=posix_memalign',
+)
+test(
+    'driver-allocation', program,
+    suite: 'driver',
+    env: driver_env + {'TEGULA_LLVM_MODULE': compiler_module.full_path()},
+    depends: compiler_module,
+    timeout: 600,
+)

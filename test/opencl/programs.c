@@ -14,7 +14,7 @@ static void assert_scales(cl_program program)
     RIG_ARG(kernel, 1, cl_int, 7);
     rig_run(kernel, &buffer, 1, (size_t[3]){ 3 });
     rig_read(buffer, data, sizeof data);
-    ck_assert_mem_eq(data, ((cl_int[]){ 7, 14, 21 }), sizeof data);
+    test_same_bytes(data, (cl_int[]){ 7, 14, 21 }, sizeof data, "result");
 }
 
 static cl_program from_source(const char *source)

@@ -118,6 +118,7 @@ static const struct {
     { TG_ERROR_TOO_MANY_LAYERS,       { SMALL, .layers = 2049 } },
     { TG_OK,                          { SMALL, .levels = 6 } },
     { TG_ERROR_TOO_MANY_LEVELS,       { SMALL, .levels = 7 } },
+    { TG_OK,                          { SMALL, G(NONE), .levels = 7 } },
     { TG_OK,                          { RGBA, SIZE(1 << 20, 1), G(NONE), .levels = 16 } },
     { TG_ERROR_TOO_MANY_LEVELS,       { RGBA, SIZE(1 << 20, 1), G(NONE), .levels = 17 } },
     { TG_OK,                          { RGBA, SIZE(16384, 16384), G(8), .layers = 2 } },
