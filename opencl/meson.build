@@ -50,5 +50,6 @@ install_data(
         configuration: {'DIRECTORY': driver_directory},
     ),
     rename: 'tegula.icd',
+    install_tag: 'runtime',
     install_dir: get_option('sysconfdir') / 'OpenCL' / 'vendors',
 )

@@ -34,6 +34,8 @@ static cl_int store_anew(cl_mem image, const struct rt_image_plan *plan, void *h
 {
     if (!host_ptr && (plan->desc.row_pitch_B || plan->desc.slice_pitch_B))
         return CL_INVALID_IMAGE_DESCRIPTOR;
+    if (plan->given_tiling && plan->desc.row_pitch_B % rt_plan_alignments(plan).pitch_B)
+        return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
     cl_int error = rt_plan_host_surface(plan, &image->host_surface);
     if (error)
         return error;

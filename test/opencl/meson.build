@@ -18,7 +18,13 @@ driver_env = {
 }
 driver_targets = [driver, compiler_module]
 
-driver_suites = {}
+driver_suites = {
+    'queries': executable(
+        'queries', 'queries.c',
+        c_args: '-DDRIVER="@0@"'.format(driver.full_path()),
+        dependencies: [driver_rig, dependency('dl')],
+    ),
+}
 foreach name : ['buffers', 'events', 'programs']
     driver_suites += {name: executable(name, name + '.c', dependencies: driver_rig)}
 endforeach
