@@ -1,4 +1,4 @@
 foreach name : ['copy', 'pattern']
     program = executable(name, name + '.c', dependencies: [tegula_internal, test_support])
-    test(name, program, suite: 'core', timeout: 600)
+    test(name, program, suite: ['core', 'serial'], timeout: 600)
 endforeach

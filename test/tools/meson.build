@@ -44,7 +44,8 @@ foreach name : ['examples', 'ffmpeg', 'files', 'guess', 'options', 'pictures', '
         link_with: command,
         dependencies: [tegula, test_support, png, libm, dependency('zlib')],
     )
-    test(name, program, suite: 'tools', depends: programs, timeout: 600)
+    suites = ['tools', name in ['guess', 'pictures', 'svg'] ? 'serial' : []]
+    test(name, program, suite: suites, depends: programs, timeout: 600)
 endforeach
 
 sources = files('engines.c')
