@@ -28,8 +28,8 @@ TG_API const struct tg_yuv_info *tg_yuv_info(uint32_t fourcc);
 TG_API const struct tg_yuv_info *tg_yuv_info_at(uint32_t index);
 
 /*
- * Takes "XRGB8888", "DRM_FORMAT_XRGB8888", "XR24" or "0x34325258", RGB or YUV, in any letter case.
- * TG_ERROR_FOURCC if the format is not one that the library knows.
+ * Takes "XRGB8888", "DRM_FORMAT_XRGB8888", "XR24", "0x34325258" or "875713112", RGB or YUV, in any
+ * letter case. TG_ERROR_FOURCC if the format is not one that the library knows.
  */
 TG_API enum tg_status tg_fourcc_from_name(const char *name, uint32_t *fourcc);
 

@@ -48,11 +48,14 @@ const struct tg_yuv_info *tg_yuv_info(uint32_t fourcc)
     return NULL;
 }
 
-/* Four characters, or their number in hexadecimal. 0 for anything else. */
+/* Four characters, or their number in hexadecimal or decimal. 0 for anything else. */
 static uint32_t code_of(const char *text)
 {
-    if (strncasecmp(text, "0x", 2) == 0 && strlen(text) == 10)
-        return (uint32_t)strtoul(text, NULL, 16);
+    if (text[0] >= '0' && text[0] <= '9' && strlen(text) > 4) {
+        char *end;
+        unsigned long long number = strtoull(text, &end, 0);
+        return *end || number > UINT32_MAX ? 0 : (uint32_t)number;
+    }
     if (strlen(text) != 4)
         return 0;
     uint8_t letters[4];

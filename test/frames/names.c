@@ -82,6 +82,7 @@ static const struct {
     { "XR24", XR24 },
     { "xr24", XR24 },
     { "0x34325258", XR24 },
+    { "875713112", XR24 },
     { "B8G8R8X8_UNORM", XR24 },
     { "nv12", NV12 },
     { "DRM_FORMAT_P010", P010 },
@@ -96,6 +97,7 @@ static const struct {
     { "XR2" },
     { "R32_UINT" },
     { "0x3432525z" },
+    { "0x134325258" },
     { "\xff\xff\xff\xff" },
 };
 
