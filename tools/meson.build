@@ -25,13 +25,13 @@ endif
 tool_files = static_library(
     'tool-files',
     'buffer.c', 'input.c', 'output.c', 'picture.c', 'picture_read.c', 'picture_write.c',
-    'report.c', 'samples.c', 'sink.c',
-    dependencies: [linked_tegula, png],
+    'report.c', 'samples.c', 'sink.c', 'yuv.c', 'yuv_matrix.c',
+    dependencies: [linked_tegula, png, yuv, libm],
 )
 tool = executable(
     'tegula',
     'convert.c', 'formats.c', 'layout.c', 'main.c', 'names.c', 'options.c', 'stream.c',
-    'dump.c', 'engine.c', 'yuv.c',
+    'dump.c', 'engine.c',
     'guess.c', 'guess_band.c', 'guess_pitch.c', 'guess_rank.c', 'guess_shades.c', 'guess_size.c',
     'svg.c', 'svg_plan.c',
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),

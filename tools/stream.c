@@ -76,15 +76,12 @@ uint64_t stream_packed_size_B(const struct stream *stream)
 static struct yuv_strip yuv_strip_of(struct stream *stream, const struct tg_frame_parts *parts,
                                      const struct tg_box *box, uint32_t first_row)
 {
-    const struct tg_yuv_info *yuv = stream->dump->frame.yuv;
-    struct yuv_strip strip = { yuv, .width_px = (int)box->width_px, .rows = (int)box->height_px,
-                               .flip = stream->flip, .scratch = &stream->scratch };
-    for (uint32_t i = 0; i < yuv->plane_count; i++) {
-        const struct tg_plane_part *part = &parts->planes[i];
-        uint32_t row = first_row / (i ? yuv->chroma_height_px : 1);
-        strip.planes[i] = stream->planes.data + part->packed_offset_B + row * part->row_B;
-        strip.pitch_B[i] = (int)part->row_B;
-    }
+    struct yuv_strip strip = {
+        stream->dump->frame.yuv,        .rgb_pitch_B = 4 * (int)box->width_px,
+        .width_px = (int)box->width_px, .rows = (int)box->height_px,
+        .flip = stream->flip,           .scratch = &stream->scratch
+    };
+    yuv_strip_place(&strip, stream->planes.data, parts, first_row);
     return strip;
 }
 

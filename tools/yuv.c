@@ -1,8 +1,10 @@
 #include "yuv.h"
 
 #include <libyuv.h>
+#include <sys/param.h>
 
 #include "report.h"
+#include "yuv_matrix.h"
 
 #define NV12 TG_FOURCC('N', 'V', '1', '2')
 #define NV21 TG_FOURCC('N', 'V', '2', '1')
@@ -16,8 +18,19 @@
 #define TWO_PLANES(strip) PLANE(strip, 0), PLANE(strip, 1)
 #define THREE_PLANES(strip) TWO_PLANES(strip), PLANE(strip, 2)
 #define WIDE_PLANE(strip, index) (uint16_t *)(strip)->planes[index], (strip)->pitch_B[index] / 2
-#define RGB(strip) (strip)->rgb, 4 * (strip)->width_px
+#define RGB(strip) (strip)->rgb, (strip)->rgb_pitch_B
 #define SIZE(strip) (strip)->width_px, (strip)->flip ? -(strip)->rows : (strip)->rows
+
+void yuv_strip_place(struct yuv_strip *strip, uint8_t *packed, const struct tg_frame_parts *parts,
+                     uint32_t first_row)
+{
+    for (uint32_t i = 0; i < strip->yuv->plane_count; i++) {
+        const struct tg_plane_part *part = &parts->planes[i];
+        uint32_t row = first_row / (i ? strip->yuv->chroma_height_px : 1);
+        strip->planes[i] = packed + part->packed_offset_B + row * part->row_B;
+        strip->pitch_B[i] = (int)part->row_B;
+    }
+}
 
 /* The same strip, with three planes of bytes in the scratch buffer, each large enough for any. */
 static bool in_scratch(const struct yuv_strip *strip, struct yuv_strip *other)
@@ -49,14 +62,20 @@ static bool packed_to_rgb(const struct yuv_strip *strip, const struct YuvConstan
            check(I422ToARGBMatrix(THREE_PLANES(&planar), RGB(strip), matrix, SIZE(strip)));
 }
 
+/* libyuv's loops look at the top byte of a chroma sample, so 511 of 1023 would tint a grey. */
+static void round_chroma(const struct yuv_strip *strip)
+{
+    uint16_t *samples = (uint16_t *)strip->planes[1];
+    size_t count = (size_t)strip->pitch_B[1] / 2 * ((strip->rows + 1) / 2);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = (uint16_t)MIN(samples[i] + 0x80, UINT16_MAX);
+}
+
 bool yuv_to_rgb(const struct yuv_strip *strip, struct yuv_encoding encoding, enum tg_format rgb)
 {
-    static const struct YuvConstants *const matrices[][2] = {
-        [MATRIX_BT601] = { &kYuvI601Constants, &kYuvJPEGConstants },
-        [MATRIX_BT709] = { &kYuvH709Constants, &kYuvF709Constants },
-        [MATRIX_BT2020] = { &kYuv2020Constants, &kYuvV2020Constants },
-    };
-    const struct YuvConstants *matrix = matrices[encoding.matrix][encoding.range];
+    _Alignas(64) struct YuvConstants constants; /* for libyuv's aligned loads */
+    yuv_matrix_init(&constants, encoding, strip->yuv->bits, rgb == YUV_DEEP_RGB ? 10 : 8);
+    const struct YuvConstants *matrix = &constants;
     switch (strip->yuv->fourcc) {
     case NV12:
         return check(NV12ToARGBMatrix(TWO_PLANES(strip), RGB(strip), matrix, SIZE(strip)));
@@ -70,6 +89,7 @@ bool yuv_to_rgb(const struct yuv_strip *strip, struct yuv_encoding encoding, enu
     case UYVY:
         return packed_to_rgb(strip, matrix);
     default: /* P010's functions read all 16 bits, and so serve P012 and P016 */
+        round_chroma(strip);
         return check((rgb == YUV_DEEP_RGB ? P010ToAR30Matrix : P010ToARGBMatrix)(
             WIDE_PLANE(strip, 0), WIDE_PLANE(strip, 1), RGB(strip), matrix, SIZE(strip)));
     }

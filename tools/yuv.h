@@ -22,22 +22,28 @@ struct yuv_encoding {
     } range;
 };
 
-/* Packed rows of each plane, and of RGB. */
+/* Rows of each plane, and of RGB. */
 struct yuv_strip {
     const struct tg_yuv_info *yuv;
     uint8_t *planes[3];
     int pitch_B[3];
     uint8_t *rgb;
+    int rgb_pitch_B;
     int width_px, rows;
     bool flip; /* the RGB rows run from the bottom up */
     struct buffer *scratch;
 };
+
+/* Points a strip at a row of packed planes. */
+void yuv_strip_place(struct yuv_strip *strip, uint8_t *packed, const struct tg_frame_parts *parts,
+                     uint32_t first_row);
 
 /* What libyuv gives and takes. Both have 4 bytes, and the deep one is for samples of over 8 bits.
  */
 #define YUV_RGB TG_FORMAT_B8G8R8A8_UNORM
 #define YUV_DEEP_RGB TG_FORMAT_B10G10R10A2_UNORM
 
+/* May change the planes. */
 bool yuv_to_rgb(const struct yuv_strip *strip, struct yuv_encoding encoding, enum tg_format rgb);
 
 /* From YUV_RGB. libyuv has only BT.601's limited range for this. */

@@ -242,30 +242,56 @@ static const struct {
     { "--matrix bt2020 --range full", 0.2627, 0.0593, true },
 };
 
+/* From 0 to 1. */
+static void exact_rgb(int encoding, uint32_t bits, const uint16_t codes[3], double rgb[3])
+{
+    double kr = encodings[encoding].red, kb = encodings[encoding].blue;
+    double step = 1 << (bits - 8), top = (1 << bits) - 1;
+    bool is_full = encodings[encoding].is_full;
+    double y = is_full ? codes[0] / top : (codes[0] / step - 16) / 219;
+    double span = is_full ? top : 224 * step;
+    rgb[0] = y + 2 * (1 - kr) * (codes[2] - 128 * step) / span;
+    rgb[2] = y + 2 * (1 - kb) * (codes[1] - 128 * step) / span;
+    rgb[1] = (y - kr * rgb[0] - kb * rgb[2]) / (1 - kr - kb);
+}
+
+/* One row: black and white, which are exact, and then random colours. */
 START_TEST(each_matrix_and_range_is_applied)
 {
     enum {
-        PIXELS = 4096
+        PIXELS = 4098
     };
-    struct blob yuv = random_blob(_i, 3 * PIXELS);
-    save("in", yuv);
-    const uint8_t *in = (const uint8_t *)yuv.data;
-    const uint8_t *got =
-        (const uint8_t *)tegula(
-            "detile in - --format YUV444 --tiling linear --size 64x64 --raw-format BGR888 %s",
-            encodings[_i].options)
+    int encoding = _i / 3;
+    uint32_t bits = _i % 3 ? 10 : 8, step = 1 << (bits - 8);
+    uint64_t seed = _i;
+    uint16_t codes[2 * PIXELS], wide[COUNT(codes)];
+    uint8_t narrow[COUNT(codes)];
+    for (size_t i = 0; i < COUNT(codes); i++)
+        codes[i] = test_between(&seed, 0, 256 * step - 1);
+    codes[0] = encodings[encoding].is_full ? 0 : 16 * step;
+    codes[1] = encodings[encoding].is_full ? 256 * step - 1 : 235 * step;
+    codes[PIXELS] = codes[PIXELS + 1] = 128 * step;
+    for (size_t i = 0; i < COUNT(codes); i++) {
+        narrow[i] = (uint8_t)codes[i];
+        wide[i] = (uint16_t)(codes[i] << 6);
+    }
+    save("NV12", (struct blob){ (char *)narrow, sizeof narrow });
+    save("P010", (struct blob){ (char *)wide, sizeof wide });
+
+    const char *format = bits == 8 ? "NV12" : "P010";
+    bool is_deep = _i % 3 == 2;
+    const void *got =
+        tegula("detile %s - --format %s --tiling linear --size %dx1 --raw-format %s %s", format,
+               format, PIXELS, is_deep ? "R16G16B16_UNORM" : "BGR888", encodings[encoding].options)
             .data;
-    double kr = encodings[_i].red, kb = encodings[_i].blue,
-           scale = encodings[_i].is_full ? 1 : 255.0 / 224;
-    for (size_t i = 0; i < PIXELS; i++) {
-        double y = encodings[_i].is_full ? in[i] : (in[i] - 16) * 255.0 / 219;
-        double cb = in[PIXELS + i] - 128, cr = in[2 * PIXELS + i] - 128;
-        double r = y + 2 * (1 - kr) * scale * cr, b = y + 2 * (1 - kb) * scale * cb;
-        double want[] = { r, (y - kr * r - kb * b) / (1 - kr - kb), b };
-        /* libyuv's weights have 6 bits of fraction, and most builds cap Cb's at 2. */
-        double slack[] = { 3, 3, 3 + fmax(0, 2 * (1 - kb) * scale - 2) * fabs(cb) };
-        for (size_t c = 0; c < 3; c++)
-            ck_assert_double_eq_tol(got[3 * i + c], fmin(fmax(want[c], 0), 255), slack[c]);
+    for (size_t i = 0; i < 3 * PIXELS; i++) {
+        size_t x = i / 3, pair = PIXELS + x / 2 * 2;
+        double want[3];
+        exact_rgb(encoding, bits, (uint16_t[]){ codes[x], codes[pair], codes[pair + 1] }, want);
+        double value = is_deep ? ((const uint16_t *)got)[i] / 257.0 : ((const uint8_t *)got)[i];
+        /* libyuv's weights have 6 bits of fraction, and its chroma has 8 in all. */
+        double slack = x < 2 ? 1e-6 : 3;
+        ck_assert_double_eq_tol(value, 255 * fmin(fmax(want[i % 3], 0), 1), slack);
     }
 }
 END_TEST
@@ -282,6 +308,6 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_region_takes_a_part_of_each_plane);
     tcase_add_test(tcase, raw_pixels_are_converted_and_flipped);
     tcase_add_loop_test(tcase, yuv_is_the_same_rgb_whichever_way_it_goes, 0, YUV_FORMATS);
-    tcase_add_loop_test(tcase, each_matrix_and_range_is_applied, 0, COUNT(encodings));
+    tcase_add_loop_test(tcase, each_matrix_and_range_is_applied, 0, 3 * COUNT(encodings));
     return suite;
 }
