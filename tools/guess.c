@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "commands.h"
 #include "report.h"
@@ -26,21 +27,57 @@ static double chroma_share(const struct tg_yuv_info *yuv)
     return yuv && yuv->plane_count > 1 ? 2.0 / (yuv->chroma_width_px * yuv->chroma_height_px) : 0;
 }
 
-/* Later planes lie where they would if the first plane's padding rows were pixels. */
-static bool place_planes(const struct request *request, const struct guess *best, uint64_t dump_B,
-                         struct guessed_size *found, struct tg_frame *frame)
+/* A guess as a frame's layout, with no size yet. */
+static struct tg_frame_desc describe(const struct request *request, const struct guess *guess)
 {
-    struct tg_frame_desc desc = { .fourcc = request->yuv ? request->yuv->fourcc : 0,
-                                  .format = request->desc.format,
-                                  .tiling = best->tiling,
-                                  .width_px = found->width_px,
-                                  .height_px = found->first_plane_rows,
-                                  .row_pitch_B = { best->row_pitch_B } };
+    return (struct tg_frame_desc){ .fourcc = request->yuv ? request->yuv->fourcc : 0,
+                                   .format = request->desc.format,
+                                   .tiling = guess->tiling,
+                                   .row_pitch_B = { guess->row_pitch_B } };
+}
+
+/* Tiles and alignment can make chroma's rows longer than in proportion. */
+static double chroma_share_in(const struct request *request, struct tg_frame_desc desc)
+{
+    struct tg_frame frame;
+    desc.width_px = 2;
+    desc.height_px = 1024; /* whole tiles in every plane */
+    if (!request->yuv || tg_frame_init(&frame, &desc) != TG_OK)
+        return chroma_share(request->yuv);
+    return (double)frame.size_B[0] / (double)frame.planes[0].surface.size_B - 1;
+}
+
+/* YUV420's chroma has half of luma's pitch, unless the producer aligned each plane's alike. */
+static bool measure(const struct request *request, const struct guess *best, struct bytes dump,
+                    struct tg_frame_desc *desc, struct guessed_size *found)
+{
+    if (!guess_size(best, desc->format, chroma_share_in(request, *desc), dump, found))
+        return false;
+    const struct tg_yuv_info *yuv = request->yuv;
+    uint64_t luma_B = best->row_pitch_B, align_B = luma_B & -luma_B;
+    if (!yuv || yuv->plane_count < 3 || yuv->chroma_width_px == 1 ||
+        align_B <= tg_pattern_tile(best->grid.pattern).width_B)
+        return true;
+    uint64_t aligned_B = roundup(luma_B / 2, align_B);
+    struct bytes frame = { dump.data, found->frame_B };
+    if (guess_chroma_bits(best, frame, aligned_B) >=
+        0.9 * guess_chroma_bits(best, frame, luma_B / 2))
+        return true;
+    desc->row_pitch_B[1] = desc->row_pitch_B[2] = aligned_B;
+    return guess_size(best, desc->format, chroma_share_in(request, *desc), dump, found);
+}
+
+/* Later planes lie where they would if the first plane's padding rows were pixels. */
+static bool place_planes(struct tg_frame_desc desc, uint64_t dump_B, struct guessed_size *found,
+                         struct tg_frame *frame)
+{
+    uint64_t pitch_B = desc.row_pitch_B[0];
+    desc.width_px = found->width_px;
+    desc.height_px = found->first_plane_rows;
     /* Packed rows of an odd width have chroma rows that are longer than in proportion. */
     if (tg_frame_init(frame, &desc) != TG_OK)
         desc.row_pitch_B[0] = 0;
-    if (tg_frame_init(frame, &desc) != TG_OK ||
-        frame->planes[0].surface.row_pitch_B != best->row_pitch_B)
+    if (tg_frame_init(frame, &desc) != TG_OK || frame->planes[0].surface.row_pitch_B != pitch_B)
         return false;
     for (; desc.offset_count < frame->plane_count; desc.offset_count++)
         desc.offset_B[desc.offset_count] = frame->planes[desc.offset_count].offset_B;
@@ -86,10 +123,10 @@ static bool find_answer(const struct request *request, struct ranking *ranking, 
     *answer = (struct answer){ .detile.given[OPTION_FORMAT] = request->given[OPTION_FORMAT] };
     for (struct guess *best = ranking->guesses; ranking->count;) {
         struct tg_frame frame;
-        if (!guess_size(best, request->desc.format, chroma_share(request->yuv), dump,
-                        &answer->found))
+        struct tg_frame_desc desc = describe(request, best);
+        if (!measure(request, best, dump, &desc, &answer->found))
             return false;
-        if (place_planes(request, best, dump.size_B, &answer->found, &frame))
+        if (place_planes(desc, dump.size_B, &answer->found, &frame))
             return spell_out(answer, best, &frame);
         memmove(best, best + 1, --ranking->count * sizeof *best);
         if (ranking->verdict == VERDICT_CLEAR)

@@ -47,3 +47,6 @@ struct guessed_size {
 /* Finds the picture among the padding, the later planes and the later frames. */
 bool guess_size(const struct guess *guess, enum tg_format format, double chroma_share,
                 struct bytes dump, struct guessed_size *size);
+
+/* How much the end of a frame changes between rows of tiles, if its rows are row_B long. */
+double guess_chroma_bits(const struct guess *guess, struct bytes frame, uint64_t row_B);

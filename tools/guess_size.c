@@ -10,7 +10,8 @@ enum {
     MAX_ELEMENTS = 96 << 20, /* detiled: two 8K frames and more */
     MAX_ASPECT = 4,          /* of a frame among several, either way up */
     MIN_FRAME_ROWS = 32,
-    MIN_BAR = 8, /* of a letterbox */
+    MIN_BAR = 8,  /* of a letterbox */
+    UNLIKELY = 8, /* how many times sharper a break must be in an unlikely place */
 };
 
 /* The start of the dump, as rows. */
@@ -172,6 +173,12 @@ static uint64_t first_plane_rows(const struct sheet *sheet, uint64_t rows, doubl
         double sharpness = is_padding(lines, y - 1) ? UINT8_MAX : mean_change(sheet, y - 1, 1, 1);
         double distance = ((double)y - (double)expected) / (double)MAX(tile, 3);
         sharpness /= 1 + distance * distance;
+        /* Chroma read at luma's pitch has breaks too, but they leave it too little room. */
+        if ((double)y * (1 + chroma_share) >= (double)rows + 1)
+            sharpness /= UNLIKELY;
+        /* A picture's last row is often a border, and halved chroma rarely follows an odd one. */
+        if (y % 2 && chroma_share < 2)
+            sharpness /= UNLIKELY;
         if (sharpness > best_break) {
             best_break = sharpness;
             best = y;
@@ -232,4 +239,26 @@ bool guess_size(const struct guess *guess, enum tg_format format, double chroma_
     }
     buffer_free(&rows);
     return ok;
+}
+
+/* Which tile lies below which does not depend on where a plane starts. */
+double guess_chroma_bits(const struct guess *guess, struct bytes frame, uint64_t row_B)
+{
+    enum {
+        SAMPLES = 1 << 14
+    };
+    struct tg_extent tile = tg_pattern_tile(guess->grid.pattern);
+    struct tg_grid grid = guess->grid;
+    grid.band_pitch_B = row_B * tile.rows;
+    uint64_t tiles = frame.size_B / tg_extent_B(tile), first = tiles - tiles / 3;
+    uint64_t below_tl = row_B / tile.width_B;
+    unsigned seed = 1;
+    double bits = 0;
+    for (uint64_t i = 0; first + below_tl < tiles && i < SAMPLES; i++) {
+        uint64_t x_B = (first + scatter(i, tiles - below_tl - first)) * tile.width_B +
+                       rand_r(&seed) % tile.width_B;
+        bits += difference_bits(frame.data[tg_grid_offset_B(&grid, x_B, tile.rows - 1, 0)],
+                                frame.data[tg_grid_offset_B(&grid, x_B, tile.rows, 0)]);
+    }
+    return bits;
 }

@@ -114,6 +114,11 @@ static const struct {
     { "nv12", "tile4 --offset 0,163840", { 500, 280 }, "--pitch 512,512 --offset 0,163840" },
     { "p010", "x", { 500, 280 }, "--pitch 1024,1024 --offset 0,286720" },
     { "yuv420", "y", { 500, 280 }, "--pitch 512,256,256 --offset 0,147456,188416" },
+    { "yuv420", "x", { 1100, 280 }, "--pitch 1536,1024,1024 --offset 0,430080,577536" },
+    { "yuv420",
+      "y --pitch 512,512,512",
+      { 500, 280 },
+      "--pitch 512,512,512 --offset 0,147456,229376" },
     { "yuv444", "y", { 500, 280 }, "--pitch 512,512,512 --offset 0,147456,294912" },
     { "yuyv", "tile4", { 500, 280 }, "--pitch 1024" },
 };
@@ -147,6 +152,28 @@ START_TEST(packed_rows_of_an_odd_width_have_longer_chroma_rows)
     paint(0, size);
     tile(size, "--format nv12 --tiling linear");
     assert_guess("nv12", "--tiling linear --size 385x280 --pitch 385,386 --offset 0,107800");
+}
+END_TEST
+
+/* Read at luma's pitch, such chroma has sharper breaks within than at its start. */
+START_TEST(linear_planes_may_each_be_aligned)
+{
+    struct size size = { 640, 280 };
+    paint(0, size);
+    tile(size, "--format yuv420 --tiling linear --pitch 768,512,512");
+    assert_guess("yuv420",
+                 "--tiling linear --size 640x280 --pitch 768,512,512 --offset 0,215040,286720");
+}
+END_TEST
+
+START_TEST(a_border_in_the_last_row_is_not_chroma)
+{
+    struct size size = { 400, 280 };
+    struct blob picture = paint(0, size);
+    memset(picture.data + picture.size_B - 400 * 4, 200, 400 * 4);
+    save("picture", picture);
+    tile(size, "--format nv12 --tiling linear");
+    assert_guess("nv12", "--tiling linear --size 400x280 --pitch 400,400 --offset 0,112000");
 }
 END_TEST
 
@@ -282,6 +309,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, finds_the_layout_and_the_size, 0, 32);
     tcase_add_loop_test(tcase, finds_planes_and_frames, 0, 2 * COUNT(frames));
     tcase_add_test(tcase, packed_rows_of_an_odd_width_have_longer_chroma_rows);
+    tcase_add_test(tcase, linear_planes_may_each_be_aligned);
+    tcase_add_test(tcase, a_border_in_the_last_row_is_not_chroma);
     tcase_add_test(tcase, keeps_the_bars_of_a_letterbox);
     tcase_add_test(tcase, finds_the_pitch_of_a_vertical_gradient);
     tcase_add_test(tcase, json_from_a_pipe_lists_the_best_first);
