@@ -280,15 +280,16 @@ START_TEST(each_matrix_and_range_is_applied)
 
     const char *format = bits == 8 ? "NV12" : "P010";
     bool is_deep = _i % 3 == 2;
-    const void *got =
-        tegula("detile %s - --format %s --tiling linear --size %dx1 --raw-format %s %s", format,
-               format, PIXELS, is_deep ? "R16G16B16_UNORM" : "BGR888", encodings[encoding].options)
+    const uint8_t *got =
+        (const uint8_t *)tegula(
+            "detile %s - --format %s --tiling linear --size %dx1 --raw-format %s %s", format,
+            format, PIXELS, is_deep ? "R16G16B16_UNORM" : "BGR888", encodings[encoding].options)
             .data;
     for (size_t i = 0; i < 3 * PIXELS; i++) {
         size_t x = i / 3, pair = PIXELS + x / 2 * 2;
         double want[3];
         exact_rgb(encoding, bits, (uint16_t[]){ codes[x], codes[pair], codes[pair + 1] }, want);
-        double value = is_deep ? ((const uint16_t *)got)[i] / 257.0 : ((const uint8_t *)got)[i];
+        double value = is_deep ? (got[2 * i] | got[2 * i + 1] << 8) / 257.0 : got[i];
         /* libyuv's weights have 6 bits of fraction, and its chroma has 8 in all. */
         double slack = x < 2 ? 1e-6 : 3;
         ck_assert_double_eq_tol(value, 255 * fmin(fmax(want[i % 3], 0), 1), slack);
