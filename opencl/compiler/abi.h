@@ -33,8 +33,8 @@ struct tg_cpu_group {
     uint64_t id[3], count[3], size[3], global_offset[3];
     uint32_t dimensions;
     /*
-     * For each argument: a buffer's address, the address of a value or of a descriptor, or an
-     * offset in local memory.
+     * For each argument: a buffer's address, the address of a value or of an image's descriptor, a
+     * sampler, or an offset in local memory.
      */
     const TG_GLOBAL uint64_t *args;
     TG_LOCAL uint8_t *local_memory;

@@ -18,6 +18,9 @@
 /* Where clang believes the source and the embedded headers to be. */
 #define PROGRAM_DIR "<program>"
 #define SOURCE_NAME "<source>"
+#define PRELUDE_NAME "<image functions>"
+
+extern const char tg_image_access_start[];
 
 /* libclc's nvptx64 build is the portable one, so every device's programs start as nvptx64. */
 static const char *const fixed_words[] = {
@@ -55,6 +58,7 @@ enum {
     SOURCE_FILE = STDIN_FILENO,
     BITCODE_FILE = STDOUT_FILENO,
     LOG_FILE = STDERR_FILENO,
+    PRELUDE_FILE,
     FIRST_HEADER_FILE,
 };
 
@@ -115,12 +119,16 @@ static void add_source(struct run *run, const struct tg_source *source)
     add_file(run, source->text);
     add_file(run, "");
     add_file(run, "");
+    add_file(run, tg_image_access_start);
     for (size_t i = 0; i < source->header_count; i++)
         add_file(run, source->headers[i].text);
     /* Of two mappings of a name, clang keeps the later. */
     for (size_t i = source->header_count; i--;)
         map_file(run, source->headers[i].name, FIRST_HEADER_FILE + (int)i);
     map_file(run, SOURCE_NAME, SOURCE_FILE);
+    map_file(run, PRELUDE_NAME, PRELUDE_FILE);
+    tg_words_add(&run->words, "-include");
+    tg_words_add(&run->words, PRELUDE_NAME);
     tg_words_add(&run->words, "-I" PROGRAM_DIR);
     tg_words_add(&run->words, PROGRAM_DIR "/" SOURCE_NAME);
 }

@@ -34,8 +34,9 @@ llvm = declare_dependency(
 opencl_c_libraries = {
     'builtins': [
         'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/integer.cl', 'builtins/work_item.cl',
+        'builtins/image.cl', 'builtins/image_sample.cl',
     ],
-    'cpu_library': ['cpu/group.cl'],
+    'cpu_library': ['cpu/group.cl', 'cpu/texel.cl'],
 }
 opencl_c = generator(
     clang,
@@ -60,16 +61,16 @@ foreach name, sources : opencl_c_libraries
         command: [llvm_link, '-o', '@OUTPUT@', '@INPUT@'],
     )}
 endforeach
-embedded = []
-foreach name, bitcode : bitcodes
-    embedded += custom_target(
-        input: ['llvm/embed.S', bitcode],
+embedded = {}
+foreach name, file : bitcodes + {'image_access': files('builtins/image_access.h')}
+    embedded += {name: custom_target(
+        input: ['llvm/embed.S', file],
         output: name + '.o',
         command: [
             cc.cmd_array(), '-c', '-DNAME=tg_' + name, '-DPATH="@INPUT1@"', '-o', '@OUTPUT@',
             '@INPUT0@',
         ],
-    )
+    )}
 endforeach
 
 compiler_args = [
@@ -83,9 +84,9 @@ compiler_module = shared_module(
         'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/inline.c',
         'passes/kernels.c', 'passes/locals.c', 'passes/printf.c',
         'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c', 'cpu/load.c',
-        'cpu/primitives.c',
+        'cpu/primitives.c', 'cpu/specialise.c',
     ),
-    embedded,
+    embedded['libclc'], embedded['builtins'], embedded['cpu_library'],
     c_args: compiler_args,
     include_directories: compiler_include,
     dependencies: [llvm, compiler_headers, threads],
@@ -102,14 +103,17 @@ tegula_compiler = declare_dependency(
         'backend.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
         'words.c', '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
         '../../lib/blit/host/cpus.c', '../../lib/blit/host/pool.c',
+        embedded['image_access'],
         c_args: compiler_args + [
             '-DTG_CLANG="@0@"'.format(clang.full_path()),
             '-DTG_BACKEND_PATH="compiler/libtegula-llvm.so"',
         ],
         include_directories: compiler_include,
-        dependencies: [compiler_headers, xxhash, threads, dependency('dl'), cc.find_library('m')],
+        dependencies: [
+            tegula, compiler_headers, xxhash, threads, dependency('dl'), cc.find_library('m'),
+        ],
         gnu_symbol_visibility: 'hidden',
     ),
     include_directories: public_include,
-    dependencies: compiler_headers,
+    dependencies: [tegula, compiler_headers],
 )

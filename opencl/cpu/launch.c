@@ -159,7 +159,7 @@ static bool shape_groups(struct launch *launch, const struct tg_kernel_info *ker
 
 /* Returns the size of local memory, in which arguments follow the kernel's own variables. */
 static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union tg_launch_arg *args,
-                               uint64_t *slots, union tg_descriptor *descriptors)
+                               uint64_t *slots, struct tg_image_descriptor *descriptors)
 {
     uint64_t local_B = tg_round_up(kernel->local_B, TG_CPU_ALIGN_B);
     for (uint32_t i = 0; i < kernel->arg_count; i++) {
@@ -175,12 +175,11 @@ static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union 
             local_B += tg_round_up(args[i].local_B, TG_CPU_ALIGN_B);
             break;
         case TG_ARG_IMAGE:
-            tg_describe_image(&args[i].image, &descriptors[i].image);
-            slots[i] = (uintptr_t)&descriptors[i];
+            tg_describe_image(&args[i].image, descriptors);
+            slots[i] = (uintptr_t)descriptors++;
             break;
         case TG_ARG_SAMPLER:
-            tg_describe_sampler(&args[i].sampler, &descriptors[i].sampler);
-            slots[i] = (uintptr_t)&descriptors[i];
+            slots[i] = tg_sampler_value(&args[i].sampler);
             break;
         }
     }
@@ -216,16 +215,18 @@ cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
         return CL_SUCCESS;
 
     uint64_t *slots = calloc(kernel->arg_count + 1, sizeof *slots);
-    union tg_descriptor *descriptors = calloc(kernel->arg_count + 1, sizeof *descriptors);
+    struct tg_image_descriptor *descriptors = malloc((kernel->arg_count + 1) * sizeof *descriptors);
+    union tg_constant_arg *constants = malloc((kernel->arg_count + 1) * sizeof *constants);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (slots && descriptors) {
+    if (slots && descriptors && constants) {
         launch.first.args = slots;
         launch.local_B = bind_arguments(kernel, args, slots, descriptors);
-        struct tg_bytes key = { 0 };
+        struct tg_bytes key = { constants, tg_fill_key(kernel, args, constants) };
         error = tg_variant_find(executable, kernel, key, print, &launch.code);
     }
     if (!error)
         error = run(launcher, &launch);
+    free(constants);
     free(descriptors);
     free(slots);
     return error;

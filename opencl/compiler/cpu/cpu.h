@@ -29,6 +29,9 @@ struct tg_cpu_job {
     struct tg_cpu_frame frame;
 };
 
+/* Puts the constants of the key in place of the image and sampler arguments. */
+void tg_cpu_specialise(struct tg_cpu_job *job);
+
 /* Gives the work-item its own copy of each struct that is passed by value. */
 void tg_cpu_copy_structs(struct tg_cpu_job *job);
 

@@ -46,6 +46,7 @@ static void optimize(struct tg_cpu_job *job)
 static void (*const passes[])(struct tg_cpu_job *job) = {
     isolate,
     retarget,
+    tg_cpu_specialise,
     tg_cpu_copy_structs,
     tg_cpu_drop_lifetimes,
     tg_cpu_lower_barriers,

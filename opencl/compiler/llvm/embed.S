@@ -1,4 +1,4 @@
-/* Makes the file PATH the bytes from NAME_start to NAME_end. */
+/* Makes the file PATH the bytes from NAME_start to NAME_end, which a zero follows. */
 #define JOIN(a, b) a##b
 #define SYMBOL(name, suffix) .globl JOIN(name, suffix); .hidden JOIN(name, suffix); JOIN(name, suffix):
 
@@ -7,5 +7,6 @@
 SYMBOL(NAME, _start)
     .incbin PATH
 SYMBOL(NAME, _end)
+    .byte 0
 
     .section .note.GNU-stack, "", %progbits
