@@ -25,9 +25,15 @@ driver_suites = {
         dependencies: [driver_rig, dependency('dl')],
     ),
 }
-foreach name : ['buffers', 'events', 'programs']
+foreach name : ['buffers', 'events', 'images', 'large', 'programs']
     driver_suites += {name: executable(name, name + '.c', dependencies: driver_rig)}
 endforeach
+if png.found()
+    driver_suites += {
+        'frames': executable('frames', 'frames.c', link_with: command, dependencies: driver_rig),
+    }
+    driver_targets += tool
+endif
 foreach name, program : driver_suites
     test(
         'driver-' + name, program,
