@@ -9,7 +9,7 @@ driver_rig = declare_dependency(
         dependencies: [test_support, opencl],
     ),
     compile_args: opencl_version_args,
-    dependencies: [test_support, opencl, threads, cc.find_library('m')],
+    dependencies: [tegula, test_support, opencl, threads, cc.find_library('m')],
     include_directories: public_include,
 )
 driver_env = {
@@ -25,7 +25,7 @@ driver_suites = {
         dependencies: [driver_rig, dependency('dl')],
     ),
 }
-foreach name : ['buffers', 'events', 'images', 'large', 'programs']
+foreach name : ['buffers', 'events', 'images', 'large', 'programs', 'sampling', 'texels']
     driver_suites += {name: executable(name, name + '.c', dependencies: driver_rig)}
 endforeach
 if png.found()

@@ -19,7 +19,7 @@ static int4 address(enum shape shape, ulong sampler, int4 index, int4 last)
     if ((sampler & TG_SAMPLER_ADDRESSING) == CLK_ADDRESS_CLAMP)
         at = axes_of(shape) ? index : at;
     else if ((sampler & TG_SAMPLER_ADDRESSING) == CLK_ADDRESS_REPEAT)
-        at = axes_of(shape) & (index != at) ? last - at : at;
+        at = (axes_of(shape) & (index != at)) ? last - at : at;
     return (int4)(at.x, (shape & SHAPE_AXES) > 1 ? at.y : 0, shape >= SHAPE_3D ? at.z : 0, 0);
 }
 
