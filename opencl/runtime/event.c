@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+static _Thread_local unsigned callback_depth;
+
 static void destroy(void *object)
 {
     cl_event event = object;
@@ -46,10 +48,17 @@ struct rt_callback *rt_event_advance(cl_event event, cl_int status)
 void rt_event_call(cl_event event, struct rt_callback *due, cl_int status)
 {
     for (struct rt_callback *next; due; due = next) {
+        callback_depth++;
         due->call(event, status < 0 ? status : due->trigger, due->data);
+        callback_depth--;
         next = due->next;
         free(due);
     }
+}
+
+bool rt_is_in_callback(void)
+{
+    return callback_depth;
 }
 
 cl_int rt_event_add_callback(cl_event event, struct rt_callback callback)

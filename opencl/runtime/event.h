@@ -50,6 +50,7 @@ cl_int rt_event_add_callback(cl_event event, struct rt_callback callback);
 struct rt_callback *rt_event_advance(cl_event event, cl_int status);
 /* Outside it: calls and frees them. */
 void rt_event_call(cl_event event, struct rt_callback *due, cl_int status);
+bool rt_is_in_callback(void);
 
 static inline struct rt_scheduler *rt_scheduler_of(cl_context context)
 {

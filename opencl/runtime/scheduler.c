@@ -226,11 +226,13 @@ static cl_int check_order(cl_command_queue queue, struct rt_order order)
     return CL_SUCCESS;
 }
 
-static bool is_quick(const struct rt_command *command)
+/* Never in a callback: one that enqueues a command and sets itself on it would recurse for ever. */
+static bool runs_at_once(const struct rt_command *command)
 {
     const struct tg_job *job = &command->job;
     return !command->run && tg_extent_B(job->extent) <= quick_job_B &&
-           tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory);
+           tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory) &&
+           !rt_is_in_callback();
 }
 
 cl_int rt_enqueue(cl_command_queue queue, const struct rt_command *command, struct rt_order order)
@@ -250,7 +252,7 @@ cl_int rt_enqueue(cl_command_queue queue, const struct rt_command *command, stru
     }
 
     rt_hold(event); /* the queue's, until the command ends */
-    if (!event->blockers && (order.is_blocking || is_quick(command))) {
+    if (!event->blockers && (order.is_blocking || runs_at_once(command))) {
         run_and_unlock(scheduler, event);
         pthread_mutex_lock(&scheduler->lock);
     } else if (!event->blockers) {

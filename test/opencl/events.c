@@ -118,6 +118,25 @@ START_TEST(commands_run_and_call_back_with_nobody_waiting)
 }
 END_TEST
 
+static atomic_int links_left = 100000, chain_state;
+
+static void CL_CALLBACK extend_chain(cl_event event, cl_int status, void *data)
+{
+    cl_event next;
+    if (status || clReleaseEvent(event) || !--links_left ||
+        clEnqueueMarkerWithWaitList(rig.queue, 0, NULL, &next) ||
+        clSetEventCallback(next, CL_COMPLETE, extend_chain, data))
+        chain_state = 1;
+}
+
+START_TEST(a_chain_of_callbacks_does_not_grow_the_stack)
+{
+    extend_chain(clCreateUserEvent(rig.context, NULL), CL_COMPLETE, NULL);
+    await_change(&chain_state, 0);
+    ck_assert_int_eq(links_left, 0);
+}
+END_TEST
+
 static void CL_CALLBACK note_end(cl_mem memory, void *data)
 {
     (void)memory;
@@ -222,6 +241,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, only_barriers_hold_up_an_out_of_order_queue);
     tcase_add_test(tcase, a_failure_fails_its_dependants_and_no_more);
     tcase_add_test(tcase, commands_run_and_call_back_with_nobody_waiting);
+    tcase_add_test(tcase, a_chain_of_callbacks_does_not_grow_the_stack);
     tcase_add_test(tcase, a_command_outlives_its_handles);
     tcase_add_test(tcase, an_abandoned_user_event_hangs_nothing);
     tcase_add_test(tcase, bad_wait_lists_are_refused);
