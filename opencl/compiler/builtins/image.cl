@@ -28,27 +28,38 @@
 COORDINATES(int)
 COORDINATES(float)
 
-/* A colour to and from words. Integers cannot be filtered, so they take the nearest texel. */
-#define COLOR(type, lanes, filters)                                                         \
-    static type to_##type(uint4 words)                                                      \
-    {                                                                                       \
-        return as_##type(words.lanes);                                                      \
-    }                                                                                       \
-    static OVERLOAD uint4 words(type color)                                                 \
-    {                                                                                       \
-        uint4 words = 0;                                                                    \
-        words.lanes = __builtin_astype(color, __typeof__(words.lanes + 0));                 \
-        return words;                                                                       \
-    }                                                                                       \
-    static ulong sampler_for_##type(sampler_t sampler)                                      \
-    {                                                                                       \
-        ulong bits = (ulong)__builtin_astype(sampler, constant void *);                     \
-        return filters ? bits : bits & ~(ulong)(TG_SAMPLER_LINEAR | TG_SAMPLER_MIP_LINEAR); \
+/* A colour or a depth, to and from words. */
+#define COLOR(type)                         \
+    static type to_##type(uint4 words)      \
+    {                                       \
+        return as_##type(words);            \
+    }                                       \
+    static OVERLOAD uint4 words(type color) \
+    {                                       \
+        return as_uint4(color);             \
     }
-COLOR(float, x, true)
-COLOR(float4, xyzw, true)
-COLOR(int4, xyzw, false)
-COLOR(uint4, xyzw, false)
+COLOR(float4)
+COLOR(int4)
+COLOR(uint4)
+
+static float to_float(uint4 words)
+{
+    return as_float(words.x);
+}
+
+static OVERLOAD uint4 words(float depth)
+{
+    return as_uint(depth);
+}
+
+/* Integers cannot be filtered, so they take the nearest texel. */
+#define IS_REAL(color) _Generic((color)0, float : true, float4 : true, default : false)
+
+static ulong value_of(sampler_t sampler, bool may_filter)
+{
+    ulong value = (ulong)__builtin_astype(sampler, constant void *);
+    return may_filter ? value : value & ~(ulong)(TG_SAMPLER_LINEAR | TG_SAMPLER_MIP_LINEAR);
+}
 
 static void store(image_handle image, int4 at, int level, uint4 color)
 {
@@ -56,7 +67,9 @@ static void store(image_handle image, int4 at, int level, uint4 color)
 }
 
 #define SAMPLING(image, shape, color, sampler, at) \
-    HANDLE(image), shape, sampler_for_##color(sampler), place(shape, spread(at))
+    HANDLE(image), shape, value_of(sampler, IS_REAL(color)), place(shape, spread(at))
+
+/* Every overload is defined, whichever extensions a device declares. */
 #define cl_khr_mipmap_image 1
 #define cl_khr_depth_images 1
 #define __TG_BODY(...) \
@@ -71,17 +84,19 @@ static void store(image_handle image, int4 at, int level, uint4 color)
     {                                                   \
         return value;                                   \
     }
-#define QUERY(...)                   \
-    QUERY_AS(read_only, __VA_ARGS__) \
-    QUERY_AS(write_only, __VA_ARGS__) QUERY_AS(read_write, __VA_ARGS__)
 
 /* clang-format off */
+#define QUERY(...)                    \
+    QUERY_AS(read_only, __VA_ARGS__)  \
+    QUERY_AS(write_only, __VA_ARGS__) \
+    QUERY_AS(read_write, __VA_ARGS__)
 #define QUERIES_1D(type)                                                    \
     QUERY(type, int, width, SIZE.x)                                         \
     QUERY(type, int, channel_order, __tg_image_format(HANDLE(image)).x)     \
     QUERY(type, int, channel_data_type, __tg_image_format(HANDLE(image)).y) \
     QUERY(type, int, num_mip_levels, __tg_image_levels(HANDLE(image)))
-#define QUERIES_2D(type) QUERIES_1D(type) QUERY(type, int, height, SIZE.y) QUERY(type, int2, dim, SIZE.xy)
+#define QUERIES_2D(type) \
+    QUERIES_1D(type) QUERY(type, int, height, SIZE.y) QUERY(type, int2, dim, SIZE.xy)
 #define QUERIES_ARRAY(queries, type) queries(type) QUERY(type, size_t, array_size, SIZE.z)
 
 QUERIES_1D(image1d_t)
