@@ -43,7 +43,8 @@ const struct tg_language tg_cpu_language = {
     .extension_count = TG_COUNT(cpu_extensions),
     .single_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA |
                      CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
-    .double_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA,
+    .double_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA |
+                     CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF,
     .atomic_memory = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP,
     .atomic_fence = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP,

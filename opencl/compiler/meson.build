@@ -33,8 +33,9 @@ llvm = declare_dependency(
 # OpenCL C that becomes part of the module: the builtins, and the CPU's form of the primitives.
 opencl_c_libraries = {
     'builtins': [
-        'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/integer.cl', 'builtins/work_item.cl',
-        'builtins/image.cl', 'builtins/image_sample.cl',
+        'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/exponential.cl', 'builtins/gamma.cl',
+        'builtins/gaps.cl', 'builtins/image.cl', 'builtins/image_sample.cl', 'builtins/native.cl',
+        'builtins/remainder.cl', 'builtins/scale.cl', 'builtins/special.cl', 'builtins/work_item.cl',
     ],
     'cpu_library': ['cpu/group.cl', 'cpu/texel.cl'],
 }
@@ -82,7 +83,8 @@ compiler_module = shared_module(
     files(
         'llvm/describe.c', 'llvm/ir.c', 'llvm/link.c', 'llvm/table.c', 'llvm/unit.c',
         'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/inline.c',
-        'passes/kernels.c', 'passes/locals.c', 'passes/printf.c',
+        'passes/kernels.c', 'passes/locals.c', 'passes/printf.c', 'passes/size.c',
+        'passes/tables.c',
         'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c', 'cpu/load.c',
         'cpu/primitives.c', 'cpu/specialise.c',
     ),

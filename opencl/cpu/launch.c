@@ -16,6 +16,8 @@ enum {
     DEFAULT_GROUP_SIZE = 256,
     /* Enough that threads finish together, and few enough that they seldom meet at the counter. */
     SHARES_PER_THREAD = 16,
+    /* Of local memory and of frames: a variable may ask for more than its type needs. */
+    SCRATCH_ALIGN_B = 4096,
 };
 
 struct tg_launcher {
@@ -98,7 +100,7 @@ static void run_groups(void *data, uint64_t index)
     uint64_t scratch_B = launch->local_B + launch->frames_B;
     uint8_t *scratch = NULL;
     if (launch->next_group >= launch->groups ||
-        (scratch_B && !(scratch = aligned_alloc(TG_CPU_ALIGN_B, scratch_B))))
+        (scratch_B && !(scratch = aligned_alloc(SCRATCH_ALIGN_B, scratch_B))))
         return;
     struct tg_cpu_group group = launch->first;
     group.local_memory = scratch;
@@ -183,7 +185,7 @@ static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union 
             break;
         }
     }
-    return local_B;
+    return tg_round_up(local_B, SCRATCH_ALIGN_B);
 }
 
 static cl_int run(struct tg_launcher *launcher, struct launch *launch)
@@ -192,7 +194,7 @@ static cl_int run(struct tg_launcher *launcher, struct launch *launch)
     uint64_t frames = launch->code->frame_per_item ? size[0] * size[1] * size[2] : 1;
     if (launch->code->frame_B > INT64_MAX / frames)
         return CL_OUT_OF_RESOURCES;
-    launch->frames_B = tg_round_up(frames * launch->code->frame_B, TG_CPU_ALIGN_B);
+    launch->frames_B = tg_round_up(frames * launch->code->frame_B, SCRATCH_ALIGN_B);
 
     uint32_t threads = (uint32_t)tg_min(launcher->threads, launch->groups);
     if (threads > 1 && start_threads(launcher))

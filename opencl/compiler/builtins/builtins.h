@@ -3,6 +3,9 @@
 
 #define OVERLOAD __attribute__((overloadable))
 
+/* After a declaration: it is libclc's function of this mangled name, even if we define that too. */
+#define LIBCLC(mangled) __asm__("libclc." mangled)
+
 /* Applies a macro to the suffix of each vector type, or of the scalar too. */
 #define EACH_VECTOR(macro, ...)                                                             \
     macro(2, __VA_ARGS__) macro(3, __VA_ARGS__) macro(4, __VA_ARGS__) macro(8, __VA_ARGS__) \

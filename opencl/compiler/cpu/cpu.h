@@ -23,6 +23,7 @@ struct tg_cpu_frame {
 
 struct tg_cpu_job {
     struct tg_unit unit;
+    struct tg_bytes executable;
     const struct tg_kernel_info *info;
     struct tg_bytes key;
     LLVMValueRef function; /* that runs a work-item */

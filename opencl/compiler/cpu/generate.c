@@ -33,9 +33,9 @@ static void retarget(struct tg_cpu_job *job)
     LLVMDisposeMessage(triple);
 }
 
-static void isolate(struct tg_cpu_job *job)
+static void load_kernel(struct tg_cpu_job *job)
 {
-    job->function = tg_isolate_kernel(&job->unit, job->info->name);
+    job->function = tg_load_kernel(&job->unit, job->executable, job->info->name);
 }
 
 static void optimize(struct tg_cpu_job *job)
@@ -44,8 +44,8 @@ static void optimize(struct tg_cpu_job *job)
 }
 
 static void (*const passes[])(struct tg_cpu_job *job) = {
-    isolate,
     retarget,
+    load_kernel,
     tg_cpu_specialise,
     tg_cpu_copy_structs,
     tg_cpu_drop_lifetimes,
@@ -79,8 +79,8 @@ cl_int tg_cpu_generate(struct tg_bytes executable, const struct tg_kernel_info *
                        struct tg_bytes key, char **log, struct tg_bytes *object)
 {
     tg_cpu_initialize();
-    struct tg_cpu_job job = { .info = kernel, .key = key };
-    tg_unit_init(&job.unit, executable, log);
+    struct tg_cpu_job job = { .executable = executable, .info = kernel, .key = key };
+    tg_unit_init(&job.unit, (struct tg_bytes){ 0 }, log);
     for (size_t i = 0; i < TG_COUNT(passes) && !job.unit.error; i++) {
         passes[i](&job);
         tg_unit_verify(&job.unit);

@@ -152,3 +152,16 @@ bool tg_is_undefined(LLVMValueRef global)
     return LLVMIsDeclaration(global) && LLVMGetFirstUse(global) && !is_intrinsic &&
            !tg_has_prefix(name, TG_PRIMITIVE);
 }
+
+/* An overloaded function's name is mangled as _Z, its length, itself and its parameters. */
+void tg_fail_on(struct tg_unit *unit, LLVMValueRef global, const char *problem)
+{
+    const char *name = tg_name(global);
+    size_t length = strlen(name);
+    if (tg_has_prefix(name, "_Z")) {
+        char *start;
+        length = strtoul(name + 2, &start, 10);
+        name = start;
+    }
+    tg_fail(unit, "'%.*s' %s", (int)length, name, problem);
+}

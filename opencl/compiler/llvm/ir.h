@@ -33,6 +33,9 @@ LLVMValueRef tg_next_instruction(LLVMValueRef instruction);
 const char *tg_name(LLVMValueRef value);
 bool tg_has_prefix(const char *text, const char *prefix);
 
+/* Logs an error about a function or a variable, by its name in the source. */
+void tg_fail_on(struct tg_unit *unit, LLVMValueRef global, const char *problem);
+
 /* Whether a function or variable is used, and neither defined nor left to the device. */
 bool tg_is_undefined(LLVMValueRef global);
 

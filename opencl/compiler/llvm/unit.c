@@ -59,7 +59,7 @@ static LLVMModuleRef parse(struct tg_unit *unit, struct tg_bytes bitcode)
     return module;
 }
 
-cl_int tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log)
+void tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log)
 {
     LLVMContextRef context = LLVMContextCreate();
     *unit = (struct tg_unit){
@@ -73,8 +73,8 @@ cl_int tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log)
     };
     LLVMContextSetDiagnosticHandler(context, diagnose, unit);
     LLVMContextSetDiscardValueNames(context, true);
-    unit->module = parse(unit, bitcode);
-    return unit->error;
+    unit->module =
+        bitcode.data ? parse(unit, bitcode) : LLVMModuleCreateWithNameInContext("", context);
 }
 
 void tg_unit_finish(struct tg_unit *unit)
@@ -120,6 +120,18 @@ void tg_unit_link(struct tg_unit *unit, struct tg_bytes bitcode)
         absorb(unit, module);
 }
 
+static void add_prefixes(struct tg_unit *unit, LLVMModuleRef library, const char *prefix)
+{
+    TG_EACH_FUNCTION (wanted, unit->module) {
+        const char *name = tg_name(wanted);
+        LLVMValueRef function = tg_has_prefix(name, prefix)
+                                    ? LLVMGetNamedFunction(library, name + strlen(prefix))
+                                    : NULL;
+        if (function)
+            LLVMSetValueName2(function, name, strlen(name));
+    }
+}
+
 void tg_unit_link_library(struct tg_unit *unit, struct tg_library library)
 {
     LLVMModuleRef module;
@@ -133,6 +145,8 @@ void tg_unit_link_library(struct tg_unit *unit, struct tg_library library)
     TG_EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function) && LLVMGetLinkage(function) == LLVMExternalLinkage)
             LLVMSetLinkage(function, LLVMLinkOnceODRLinkage);
+    if (library.prefix)
+        add_prefixes(unit, module, library.prefix);
     absorb(unit, module);
 }
 

@@ -20,10 +20,12 @@ struct tg_unit {
 /* Bitcode that is part of the driver. */
 struct tg_library {
     const char *start, *end;
+    const char
+        *prefix; /* if any: before a name, it asks for this library's function and no other */
 };
 
-/* Returns unit->error. Finish the unit in any case, and do not move it. */
-cl_int tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log);
+/* With no bitcode, the module is empty. Finish the unit even after an error, and do not move it. */
+void tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log);
 void tg_unit_finish(struct tg_unit *unit);
 
 /* Logs an error in the program. */

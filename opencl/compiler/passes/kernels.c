@@ -1,7 +1,5 @@
 #include "passes.h"
 
-#include <string.h>
-
 void tg_mark_kernels(struct tg_unit *unit)
 {
     TG_EACH_FUNCTION (function, unit->module) {
@@ -19,10 +17,12 @@ void tg_mark_kernels(struct tg_unit *unit)
     }
 }
 
-LLVMValueRef tg_isolate_kernel(struct tg_unit *unit, const char *name)
+LLVMValueRef tg_load_kernel(struct tg_unit *unit, struct tg_bytes executable, const char *name)
 {
-    TG_EACH_FUNCTION (function, unit->module)
-        if (tg_note(function, TG_NOTE_KERNEL) && strcmp(tg_name(function), name) != 0)
-            LLVMDeleteFunction(function);
-    return LLVMGetNamedFunction(unit->module, name);
+    const char *start = executable.data;
+    LLVMAddFunction(unit->module, name, LLVMFunctionType(unit->i32, NULL, 0, false));
+    tg_unit_link_library(unit, (struct tg_library){ start, start + executable.size_B });
+    LLVMValueRef kernel = LLVMGetNamedFunction(unit->module, name);
+    LLVMSetLinkage(kernel, LLVMExternalLinkage);
+    return kernel;
 }

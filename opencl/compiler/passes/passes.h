@@ -15,14 +15,20 @@ void tg_pack_printf(struct tg_unit *unit);
 /* Adds the builtins that the program calls: ours, and libclc's where we have none. */
 void tg_link_builtins(struct tg_unit *unit);
 
+/* Keeps libclc's look-ups within its tables. Linking the builtins runs it. */
+void tg_guard_tables(struct tg_unit *unit);
+
+/* Fails on recursion, and on a kernel that inlining would make too large. */
+void tg_check_size(struct tg_unit *unit);
+
 /* Inlines every call, and removes every function that is not a kernel. */
 void tg_inline_all(struct tg_unit *unit);
 
-/* Fails on undefined names, recursion, and whatever else no device could run. */
+/* Fails on undefined names, and whatever else no device could run. */
 void tg_check_complete(struct tg_unit *unit);
 
 /* Makes each kernel's local variables offsets from the primitive local_memory. */
 void tg_place_locals(struct tg_unit *unit);
 
-/* For a device's code generator: removes all kernels but one, which it returns. */
-LLVMValueRef tg_isolate_kernel(struct tg_unit *unit, const char *name);
+/* For a device's code generator: adds one kernel to an empty unit, and does not read the others. */
+LLVMValueRef tg_load_kernel(struct tg_unit *unit, struct tg_bytes executable, const char *name);

@@ -1,5 +1,7 @@
 /* Options, logs, linking, binaries and what kernels say about themselves. */
+#include <dlfcn.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,6 +83,60 @@ START_TEST(errors_reach_the_log)
 {
     expect_failure(bad_programs[_i][0], bad_programs[_i][1], CL_BUILD_PROGRAM_FAILURE,
                    bad_programs[_i][2]);
+}
+END_TEST
+
+START_TEST(a_kernel_that_doubles_at_each_call_is_refused)
+{
+    char source[4000] = "int f0(int x) { return x * x + 1; }", *end = strchr(source, 0);
+    for (int i = 1; i <= 40; i++)
+        end += sprintf(end, "int f%d(int x) { return f%d(f%d(x)); }", i, i - 1, i - 1);
+    sprintf(end, "kernel void k(global int *p) { *p = f40(*p); }");
+    expect_failure(source, NULL, CL_BUILD_PROGRAM_FAILURE, "2^24 instructions");
+}
+END_TEST
+
+static bool has_llvm(void)
+{
+    return dlopen(getenv("TEGULA_LLVM_MODULE"), RTLD_LAZY | RTLD_NOLOAD);
+}
+
+START_TEST(llvm_is_loaded_by_the_first_link)
+{
+    struct tg_module *object, *executable;
+    char *log = NULL;
+    ck_assert(!tg_compile(&tg_cpu_language, &(struct tg_source){ store_x }, "-DX", &log, &object));
+    ck_assert(!has_llvm());
+    ck_assert(!tg_link(&object, 1, NULL, &log, &executable));
+    ck_assert(has_llvm());
+    tg_module_release(executable);
+    tg_module_release(object);
+}
+END_TEST
+
+/* PoCL's, on Debian 12. */
+#define OTHER_LLVM "libLLVM-15.so.1"
+
+START_TEST(another_llvm_may_be_in_the_process)
+{
+    ck_assert(dlopen(OTHER_LLVM, RTLD_NOW | RTLD_GLOBAL));
+    ck_assert_int_eq(result_of(rig_build(store_x, "-DX=clz(4)")), 29);
+}
+END_TEST
+
+static struct tg_module *kept;
+
+static void release_kept(void)
+{
+    tg_module_release(kept);
+}
+
+/* As a C++ program's static objects are, after LLVM's own destructors. */
+START_TEST(a_module_may_be_released_at_exit)
+{
+    ck_assert_int_eq(atexit(release_kept), 0);
+    kept = rig_build(store_x, "-DX=6");
+    ck_assert_int_eq(result_of(tg_module_retain(kept)), 6);
 }
 END_TEST
 
@@ -227,6 +283,13 @@ Suite *test_suite(void)
     tcase_add_loop_test(all, options_take_effect, 0, COUNT(good_options));
     tcase_add_loop_test(all, other_options_are_refused, 0, COUNT(bad_options));
     tcase_add_loop_test(all, errors_reach_the_log, 0, COUNT(bad_programs));
+    tcase_add_test(all, a_kernel_that_doubles_at_each_call_is_refused);
+    tcase_add_test(all, llvm_is_loaded_by_the_first_link);
+    if (dlopen(OTHER_LLVM, RTLD_LAZY))
+        tcase_add_test(all, another_llvm_may_be_in_the_process);
+    else
+        test_skip("another LLVM in the process", "LLVM 15 is not installed");
+    tcase_add_test(all, a_module_may_be_released_at_exit);
     tcase_add_test(all, missing_tools_are_named);
     tcase_add_test(all, a_program_may_ignore_its_children);
     tcase_add_test(all, sources_from_other_systems_and_drivers_build);

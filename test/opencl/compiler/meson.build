@@ -3,7 +3,7 @@ if not tegula_compiler.found()
 endif
 
 compiler_rig = static_library('compiler-rig', 'rig.c', dependencies: [test_support, tegula_compiler])
-foreach name : ['build', 'kernels']
+foreach name : ['build', 'kernels', 'math']
     program = executable(
         name, name + '.c',
         link_with: compiler_rig,

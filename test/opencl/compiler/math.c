@@ -1,0 +1,140 @@
+/* The builtins that we supply or correct, against the C library at higher precision. */
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "rig.h"
+
+static long double scaled(long double x, long double y)
+{
+    return ldexpl(x, isnan(y) ? 0 : (int)fminl(fmaxl(y, -5000), 5000));
+}
+
+static long double to_int(long double x)
+{
+    return isnan(x) ? 0 : fminl(fmaxl(rintl(x), INT32_MIN), INT32_MAX) / 256;
+}
+
+/* The limits are those of OpenCL C 3.0, section 7.4. */
+static const struct function {
+    const char *expression;
+    long double (*one)(long double);
+    long double (*two)(long double, long double);
+    double max_ulps;
+} functions[] = {
+    { "exp(x)", expl, NULL, 3 },
+    { "exp2(x)", exp2l, NULL, 3 },
+    { "erfc(x)", erfcl, NULL, 16 },
+    { "tgamma(x)", tgammal, NULL, 16 },
+    { "fmod(x, y)", NULL, fmodl, 0 },
+    { "remainder(x, y)", NULL, remainderl, 0 },
+    { "remquo(x, y, &n)", NULL, remainderl, 0 },
+    { "convert_int_sat_rte(x) / 256.0", to_int, NULL, 0.501 },
+    { "cosh(x)", coshl, NULL, 4 },
+    { "ldexp(x, convert_int_sat(y))", NULL, scaled, 0.501 },
+};
+
+static const struct precision {
+    const char *type;
+    int digits, min_exponent, max_exponent;
+} precisions[] = {
+    { "float", FLT_MANT_DIG, FLT_MIN_EXP, FLT_MAX_EXP },
+    { "double", DBL_MANT_DIG, DBL_MIN_EXP, DBL_MAX_EXP },
+};
+
+enum {
+    SAMPLES = 50000
+};
+
+static double narrow(long double value, const struct precision *precision)
+{
+    return precision->digits == FLT_MANT_DIG ? (float)value : (double)value;
+}
+
+/* Edge cases, any magnitude down to the denormals, and the range where results underflow. */
+static double sample(uint64_t *state, const struct precision *precision)
+{
+    static const double edges[] = { 0, 0.5, 1, 2, 3, 0x1p31, 0x1p32, INFINITY, NAN };
+    double sign = test_random(state) % 2 ? 1 : -1;
+    double fraction = (double)(test_random(state) >> 11) * 0x1p-53;
+    int lowest = precision->min_exponent - precision->digits;
+    int exponent = lowest + (int)test_between(state, 0, precision->max_exponent - lowest);
+    const double choices[] = {
+        edges[test_random(state) % COUNT(edges)],
+        ldexp(fraction, exponent),
+        ldexp(fraction, precision->min_exponent + (int)test_between(state, 0, 8)),
+        ldexp(fraction, (int)test_between(state, 0, 5)),
+        fraction * -1.1 * lowest,
+    };
+    return narrow(sign * choices[test_random(state) % COUNT(choices)], precision);
+}
+
+static long double error_ulps(double got, long double want, const struct precision *precision)
+{
+    double rounded = narrow(want, precision);
+    if (isnan(want) || isnan(got))
+        return isnan(want) && isnan(got) ? 0 : INFINITY;
+    if (isinf(got) || want == 0)
+        return got == rounded ? 0 : INFINITY;
+    int exponent = want == 0 || isinf(want) ? 0 : ilogbl(want) + 1;
+    if (exponent < precision->min_exponent)
+        exponent = precision->min_exponent;
+    return ldexpl(fabsl(got - want), precision->digits - exponent);
+}
+
+START_TEST(functions_are_accurate)
+{
+    static double rows[SAMPLES][3];
+    const struct function *function = &functions[_i / 2];
+    const struct precision *precision = &precisions[_i % 2];
+    uint64_t state = _i;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        rows[i][0] = sample(&state, precision);
+        rows[i][1] = sample(&state, precision);
+    }
+    char options[100];
+    snprintf(options, sizeof options, "-DT=%s -DF=\"%s\"", precision->type, function->expression);
+    rig_run("kernel void k(global double *p) { p += 3 * get_global_id(0);"
+            "    T x = p[0], y = p[1]; int n; p[2] = (T)(F); }",
+            options, SAMPLES, 0, rows);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const double *row = rows[i];
+        long double want = function->one ? function->one(row[0]) : function->two(row[0], row[1]);
+        if (error_ulps(row[2], want, precision) > function->max_ulps)
+            ck_abort_msg("%s %s: x = %a, y = %a give %a, not %La", precision->type,
+                         function->expression, row[0], row[1], row[2], want);
+    }
+}
+END_TEST
+
+static const char *const facts[] = {
+    "isnan(nan((uint)zero)) && isnan(nan((ulong3)zero).z)",
+    "!signbit(cospi(zero + .5f)) && !signbit(sinpi(zero + 1.)) && signbit(tanpi(zero + 1.f))",
+    "rootn(0x1p-140f, zero + 1) == 0x1p-140f && rootn((float2)8, (int2)(zero + 3)).y == 2",
+    "remquo((float2)(zero - 7), (float2)2, &pair).y == 1 && pair.y == -4",
+    "ctz((char)zero) == 8 && ctz((ulong3)(zero + 8)).z == 3 && mad_hi(1 << 30, zero + 8, 1) == 3",
+    "convert_uchar3_sat_rtp((float3)(zero + .1f)).z == 1 && convert_uint_sat(zero + 0x1p32f) == "
+    "~0u",
+    "smoothstep(0., 2., (double2)(zero + 1)).y == .5 && native_exp2(zero + 3.f) == 8",
+};
+
+START_TEST(other_builtins_give_known_values)
+{
+    char source[300];
+    int result = 0;
+    snprintf(source, sizeof source,
+             "kernel void k(global int *p) { int zero = *p; int2 pair; *p = %s; }", facts[_i]);
+    rig_run(source, "-cl-std=CL3.0", 1, 0, &result);
+    ck_assert_msg(result, "%s", facts[_i]);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("compiler-math");
+    TCase *all = test_case(suite, "math");
+    tcase_add_loop_test(all, functions_are_accurate, 0, 2 * COUNT(functions));
+    tcase_add_loop_test(all, other_builtins_give_known_values, 0, COUNT(facts));
+    return suite;
+}
