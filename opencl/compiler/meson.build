@@ -33,7 +33,8 @@ llvm = declare_dependency(
 # OpenCL C that becomes part of the module: the builtins, and the CPU's form of the primitives.
 opencl_c_libraries = {
     'builtins': [
-        'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/exponential.cl', 'builtins/gamma.cl',
+        'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/directed.cl',
+        'builtins/exponential.cl', 'builtins/gamma.cl',
         'builtins/gaps.cl', 'builtins/image.cl', 'builtins/image_sample.cl', 'builtins/native.cl',
         'builtins/remainder.cl', 'builtins/scale.cl', 'builtins/special.cl', 'builtins/work_item.cl',
     ],

@@ -114,8 +114,11 @@ static const char *const facts[] = {
     "rootn(0x1p-140f, zero + 1) == 0x1p-140f && rootn((float2)8, (int2)(zero + 3)).y == 2",
     "remquo((float2)(zero - 7), (float2)2, &pair).y == 1 && pair.y == -4",
     "ctz((char)zero) == 8 && ctz((ulong3)(zero + 8)).z == 3 && mad_hi(1 << 30, zero + 8, 1) == 3",
-    "convert_uchar3_sat_rtp((float3)(zero + .1f)).z == 1 && convert_uint_sat(zero + 0x1p32f) == "
-    "~0u",
+    "convert_uchar3_sat_rtp((float3)(zero + .1f)).z == 1",
+    "convert_uint_sat(zero + 0x1p32f) == UINT_MAX",
+    "convert_float_rtz(zero + UINT_MAX) == 0x1.fffffep31f",
+    "convert_float2_rtp((int2)(zero + INT_MAX)).y == 0x1p31f",
+    "signbit(convert_float_rtp(zero - 1e-60))",
     "smoothstep(0., 2., (double2)(zero + 1)).y == .5 && native_exp2(zero + 3.f) == 8",
 };
 
