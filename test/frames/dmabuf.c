@@ -30,8 +30,12 @@ int __wrap_ioctl(int fd, unsigned long request, void *argument);
 
 int __wrap_ioctl(int fd, unsigned long request, void *argument)
 {
-    if (!answers)
-        return __real_ioctl(fd, request, argument);
+    if (!answers) {
+        int result = __real_ioctl(fd, request, argument);
+        if (result != 0 && errno == ENOSYS)
+            errno = ENOTTY; /* qemu-user answered in the kernel's place */
+        return result;
+    }
     ck_assert_uint_eq(request, DMA_BUF_IOCTL_SYNC);
     static const char *const names[] = { [DMA_BUF_SYNC_START | DMA_BUF_SYNC_READ] = "[r",
                                          [DMA_BUF_SYNC_END | DMA_BUF_SYNC_READ] = "r]",
