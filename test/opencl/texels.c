@@ -39,6 +39,16 @@ static union tg_color random_color(uint64_t *seed, bool is_integer)
     return color;
 }
 
+/* A normalised channel may be one float off, except at 0 and 1. */
+static bool agree(const struct tg_format_info *info, union tg_color got, union tg_color want, int i)
+{
+    bool is_normalised = info->type == TG_TYPE_UNORM || info->type == TG_TYPE_SNORM;
+    if (is_normalised && want.f[i] != truncf(want.f[i]))
+        return nextafterf(got.f[i], want.f[i]) == want.f[i];
+    return got.u[i] == want.u[i] ||
+           (info->type == TG_TYPE_FLOAT && isnan(got.f[i]) && isnan(want.f[i]));
+}
+
 static void check_format(cl_kernel kernel, cl_image_format name, enum tg_format format,
                          bool is_integer)
 {
@@ -48,6 +58,7 @@ static void check_format(cl_kernel kernel, cl_image_format name, enum tg_format 
     uint8_t stored[TEXELS * 16];
     union tg_color read[TEXELS], written[TEXELS];
     test_scramble(&seed, stored, sizeof stored);
+    tg_format_pack(format, &(union tg_color){ .f = { 1, 1, 1, 1 } }, stored);
     for (int x = 0; x < TEXELS; x++)
         written[x] = random_color(&seed, is_integer);
     cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, TEXELS, 1 };
@@ -63,8 +74,7 @@ static void check_format(cl_kernel kernel, cl_image_format name, enum tg_format 
         uint8_t element[16];
         tg_format_unpack(format, stored + x * element_B, &want);
         for (int i = 0; i < (name.image_channel_order == CL_DEPTH ? 1 : 4); i++)
-            if (read[x].u[i] != want.u[i] &&
-                (is_integer || !isnan(want.f[i]) || !isnan(read[x].f[i])))
+            if (!agree(info, read[x], want, i))
                 ck_abort_msg("%s: read %#x, not %#x", info->name, read[x].u[i], want.u[i]);
         tg_format_pack(format, &written[x], element);
         test_same_bytes(packed + x * element_B, element, element_B, info->name);

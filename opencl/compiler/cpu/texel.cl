@@ -114,11 +114,20 @@ static uint4 join(form_pointer form, uint4 codes)
     return words;
 }
 
+/*
+ * By the reciprocal, which is within the 1.5 ulp that OpenCL allows and exact at 1. It is faster
+ * than dividing, and other drivers do it, so that averages that tie round as theirs do.
+ */
+static float4 fraction(int4 codes, uint4 max)
+{
+    return CONVERT(codes, float4) * (1 / CONVERT(max, float4));
+}
+
 static uint4 decode(form_pointer form, descriptor_pointer descriptor, uint4 codes)
 {
     uint4 max = lanes(form->max_code), sign = max / 2 + 1;
     int4 signed_codes = as_int4((codes ^ sign) - sign);
-    float4 unorm = CONVERT(as_int4(codes), float4) / CONVERT(max, float4);
+    float4 unorm = fraction(as_int4(codes), max);
     switch (form->type) {
     case TG_TEXEL_UNORM:
         return as_uint4(unorm);
@@ -127,7 +136,7 @@ static uint4 decode(form_pointer form, descriptor_pointer descriptor, uint4 code
         return as_uint4((float4)(linear[codes.x], linear[codes.y], linear[codes.z], unorm.w));
     }
     case TG_TEXEL_SNORM:
-        return as_uint4(MAX(CONVERT(signed_codes, float4) / CONVERT(max / 2, float4), (float4)-1));
+        return as_uint4(MAX(fraction(signed_codes, max / 2), (float4)-1));
     case TG_TEXEL_SINT:
         return as_uint4(signed_codes);
     case TG_TEXEL_HALF:
