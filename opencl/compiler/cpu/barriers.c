@@ -131,9 +131,12 @@ void tg_cpu_lower_barriers(struct tg_cpu_job *job)
     LLVMValueRef barrier = LLVMGetNamedFunction(unit->module, BARRIER);
     if (!barrier || !LLVMGetFirstUse(barrier))
         return;
-    /* Afterwards no value passes from one block to another but through an alloca. */
-    TG_EACH_USE (use, barrier)
+    TG_EACH_USE (use, barrier) {
+        /* Its flags mean nothing here, and a load of them would come before it in its block. */
+        LLVMSetOperand(LLVMGetUser(use), 0, LLVMConstNull(unit->i32));
         tg_split_before(unit, LLVMGetUser(use));
+    }
+    /* Afterwards no value passes from one block to another but through an alloca. */
     tg_unit_run(unit, "reg2mem");
 
     LLVMBasicBlockRef start = LLVMGetFirstBasicBlock(job->function);

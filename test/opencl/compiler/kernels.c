@@ -98,6 +98,12 @@ static const char *const reductions[] = {
     "    for (int n = 0; n < 64; n++) mine[(n + get_local_id(0)) % 64] = t[n];"
     "    for (int n = 0; n < 64; n++) { barrier(CLK_LOCAL_MEM_FENCE); sum += mine[n]; }"
     "    p[get_global_id(0)] = sum; }",
+    /* with flags that are not constant */
+    "kernel void k(global int *p) { local int t[64]; int sum = 0;"
+    "    global int *mine = p + get_global_id(0); t[get_local_id(0)] = *mine;"
+    "    barrier(get_work_dim());"
+    "    for (int n = 0; n < 64; n++) sum += t[n];"
+    "    *mine = sum; }",
     /* with items that leave before the others' barrier, which is wrong but common */
     "kernel void k(global int *p) { local int t[64]; int i = get_local_id(0), sum = 0;"
     "    t[i] = p[get_global_id(0)];"
