@@ -2,17 +2,16 @@
  * Detiling with streaming stores. They must fill whole lines, so the destination sets the order,
  * and each of its lines is gathered from wherever the source has the pieces.
  *
- * The box is cut into strips of rows, and strips into chunks that fit the first-level cache. While
- * one chunk is gathered, the next is prefetched in the order of its addresses.
+ * The box is cut into strips as high as a page, and strips into chunks that fit the first-level
+ * cache. While one chunk is gathered, the next is prefetched in the order of its addresses.
  */
 #pragma once
 
 #include "tiling/loops/stream.h"
 
 enum {
-    DETILE_STRIP_ROWS = 32,
-    DETILE_CHUNK_B = 512,
-    DETILE_FLAT_CHUNK_B = 1024, /* X's strips are only 8 rows */
+    DETILE_CHUNK_PAGES = 4,
+    DETILE_WIDEST_B = 1024, /* of a chunk: X's pages are only 8 rows high */
     /* A row's lines may start almost a line into the chunk, and a shift looks one line ahead. */
     DETILE_SPARE_PIECES = 9,
 };
@@ -51,7 +50,7 @@ TG_INLINE void gather_run(struct gather run, unsigned shift_B, struct lookahead 
     if (!shift_B) {
         for (uint64_t i = 0; i < run.lines; i++) {
             look_ahead(ahead);
-            put_line(run.to + i * TG_LINE_B, gather_line(&run, i), out, DETILE_CHUNK_B);
+            put_line(run.to + i * TG_LINE_B, gather_line(&run, i), out, DETILE_WIDEST_B / 2);
         }
         return;
     }
@@ -59,7 +58,7 @@ TG_INLINE void gather_run(struct gather run, unsigned shift_B, struct lookahead 
     for (uint64_t i = 0; i < run.lines; i++) {
         look_ahead(ahead);
         struct line next = gather_line(&run, i + 1);
-        put_line(run.to + i * TG_LINE_B, line_shift(line, next, shift_B), out, DETILE_CHUNK_B);
+        put_line(run.to + i * TG_LINE_B, line_shift(line, next, shift_B), out, DETILE_WIDEST_B / 2);
         line = next;
     }
 }
@@ -76,7 +75,7 @@ TG_INLINE void detile_chunk(const struct tg_walk *walk, struct rect chunk, struc
     /* A swizzle may flip bit 6 of both a row and a column, so those rows have a list of their own.
      */
     const uint64_t flip = plane->pattern.swizzle ? TG_LINE_B : 0;
-    uint64_t columns[2][DETILE_FLAT_CHUNK_B / TG_PIECE_B + DETILE_SPARE_PIECES + 1];
+    uint64_t columns[2][DETILE_WIDEST_B / TG_PIECE_B + DETILE_SPARE_PIECES + 1];
     list_columns(columns[0], plane, first_B, TG_PIECE_B, tg_min(count, inside));
     for (uint64_t i = inside; i < count; i++)
         columns[0][i] = columns[0][0]; /* a shift may load these, and stores none of them */
@@ -150,8 +149,8 @@ TG_INLINE void detile_strips(const struct tg_walk *given, const struct outlet ou
 {
     const struct tg_walk walk = *given; /* a copy that stores cannot alias */
     const struct tg_plane *plane = &walk.plane;
-    uint64_t strip_rows = tg_min(DETILE_STRIP_ROWS, 1U << __builtin_popcount(plane->pattern.y));
-    uint64_t chunk_B = has_flat_lines(plane->pattern) ? DETILE_FLAT_CHUNK_B : DETILE_CHUNK_B;
+    uint64_t strip_rows = 1U << __builtin_popcount(tg_page_pattern(plane->pattern).y);
+    uint64_t chunk_B = tg_min(DETILE_WIDEST_B, DETILE_CHUNK_PAGES * TG_PAGE_B / strip_rows);
     uint64_t chunk_lines =
         (tg_plane_column(plane, chunk_B - 1) | tg_deposit(strip_rows - 1, plane->pattern.y)) &
         -TG_LINE_B;
