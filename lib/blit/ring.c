@@ -196,7 +196,7 @@ enum tg_status tg_ring_run(struct tg_engine *engine, const struct tg_job *job, e
 {
     /* Small parts overlap better, and large ones take fewer calls. */
     uint64_t size_B = tg_extent_B(job->extent), part_B = 512 << 10;
-    while (part_B < TG_RING_BUFFER_B && part_B * 16 < size_B)
+    while (part_B < TG_RING_BUFFER_B && part_B * 8 < size_B)
         part_B *= 2;
     struct passage passage = {
         .engine = engine,
