@@ -9,7 +9,7 @@ driver_sources = files(
     'api/device.c', 'api/dispatch.c', 'api/event.c', 'api/image.c', 'api/image_commands.c',
     'api/image_formats.c', 'api/image_plan.c', 'api/image_requirements.c', 'api/kernel.c',
     'api/launch.c', 'api/map.c', 'api/memory.c', 'api/platform.c', 'api/program.c', 'api/queue.c',
-    'api/sampler.c',
+    'api/sampler.c', 'api/sharing.c',
     'runtime/device.c', 'runtime/event.c', 'runtime/launch.c', 'runtime/mapping.c',
     'runtime/memory.c', 'runtime/object.c', 'runtime/program.c', 'runtime/scheduler.c',
     'cpu/device.c', 'cpu/device_info.c',

@@ -119,6 +119,23 @@ const cl_icd_dispatch rt_dispatch = {
     ENTRY(clUnloadPlatformCompiler),
     ENTRY(clWaitForEvents),
 
+    ENTRY(clCreateEventFromEGLSyncKHR),
+    ENTRY(clCreateEventFromGLsyncKHR),
+    ENTRY(clCreateFromEGLImageKHR),
+    ENTRY(clCreateFromGLBuffer),
+    ENTRY(clCreateFromGLRenderbuffer),
+    ENTRY(clCreateFromGLTexture),
+    ENTRY(clEnqueueAcquireGLObjects),
+    ENTRY(clGetGLContextInfoKHR),
+    ENTRY(clGetGLObjectInfo),
+    ENTRY(clGetGLTextureInfo),
+    /* These are refused in the same way. */
+    .clCreateFromGLTexture2D = clCreateFromGLTexture,
+    .clCreateFromGLTexture3D = clCreateFromGLTexture,
+    .clEnqueueReleaseGLObjects = clEnqueueAcquireGLObjects,
+    .clEnqueueAcquireEGLObjectsKHR = clEnqueueAcquireGLObjects,
+    .clEnqueueReleaseEGLObjectsKHR = clEnqueueAcquireGLObjects,
+
     /* Loaders export these under their older names too. */
     .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
     .clReleaseDeviceEXT = clReleaseDevice,

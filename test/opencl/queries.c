@@ -4,6 +4,8 @@
 
 #include "opencl/rig.h"
 
+#include <CL/cl_gl.h>
+
 /* OpenCL 3.0's names are consecutive, but for gaps that extensions and drafts left. */
 START_TEST(every_device_query_has_an_answer)
 {
@@ -87,6 +89,10 @@ START_TEST(absent_features_say_so)
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
     ck_assert_int_eq(clGetHostTimer(rig.device, &time_ns), CL_INVALID_OPERATION);
     ck_assert_int_eq(clEnqueueSVMUnmap(rig.queue, &error, 0, NULL, NULL), CL_INVALID_OPERATION);
+    ck_assert_ptr_null(clCreateFromGLBuffer(rig.context, 0, 1, &error));
+    ck_assert_int_eq(error, CL_INVALID_CONTEXT);
+    ck_assert_int_eq(clEnqueueReleaseGLObjects(rig.queue, 0, NULL, 0, NULL, NULL),
+                     CL_INVALID_CONTEXT);
 }
 END_TEST
 
