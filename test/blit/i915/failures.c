@@ -269,7 +269,7 @@ START_TEST(a_long_staged_transfer_may_fail_midway)
         { DRM_IOCTL_I915_GEM_EXECBUFFER2, 9, 1, EIO },
         { DRM_IOCTL_I915_GEM_WAIT, 5, 1, ETIME },
     };
-    const struct tg_box all = { 0, 0, 1024, 1500 };
+    const struct tg_box all = { 0, 0, 2100, 990 }; /* 11 parts of 96 rows */
     test_gpu_open(SIM_APOLLO_LAKE);
     gpu.sim->refuse_userptr(true);
     test_gem_image(&a, test_frame(TG_TILING_Y, all.width_px, all.height_px));
