@@ -7,6 +7,8 @@ __attribute__((const)) ulong __tg_local_size(uint d);
 __attribute__((const)) ulong __tg_group_id(uint d);
 __attribute__((const)) ulong __tg_group_count(uint d);
 __attribute__((const)) ulong __tg_global_offset(uint d);
+__attribute__((const)) ulong __tg_global_id(uint d); /* with the offset */
+__attribute__((const)) ulong __tg_global_size(uint d);
 __attribute__((const)) uint __tg_dimensions(void);
 
 void __tg_barrier(cl_mem_fence_flags flags);

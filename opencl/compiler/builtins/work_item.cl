@@ -39,17 +39,17 @@ OVERLOAD size_t get_global_offset(uint d)
 
 OVERLOAD size_t get_global_size(uint d)
 {
-    return get_num_groups(d) * get_local_size(d);
-}
-
-static size_t place_in_range(uint d)
-{
-    return get_group_id(d) * get_local_size(d) + get_local_id(d);
+    return d < 3 ? __tg_global_size(d) : 1;
 }
 
 OVERLOAD size_t get_global_id(uint d)
 {
-    return get_global_offset(d) + place_in_range(d);
+    return d < 3 ? __tg_global_id(d) : 0;
+}
+
+static size_t place_in_range(uint d)
+{
+    return get_global_id(d) - get_global_offset(d);
 }
 
 OVERLOAD size_t get_global_linear_id(void)

@@ -75,6 +75,17 @@ ulong __tg_cpu_global_offset(const struct item *item, uint d)
     return along(item->group.global_offset, d);
 }
 
+ulong __tg_cpu_global_id(const struct item *item, uint d)
+{
+    return __tg_cpu_global_offset(item, d) +
+           __tg_cpu_group_id(item, d) * __tg_cpu_local_size(item, d) + __tg_cpu_local_id(item, d);
+}
+
+ulong __tg_cpu_global_size(const struct item *item, uint d)
+{
+    return __tg_cpu_group_count(item, d) * __tg_cpu_local_size(item, d);
+}
+
 uint __tg_cpu_dimensions(const struct item *item)
 {
     return item->group.dimensions;

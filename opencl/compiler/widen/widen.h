@@ -1,0 +1,47 @@
+/*
+ * Widening makes one function run several work-items, as the lanes of vectors. The lanes are
+ * neighbours along dimension 0. It knows no target.
+ *
+ * In the widened function:
+ * - Every branch is uniform, and there is no switch. A mask is <lanes x i1>.
+ * - A value is a scalar if all lanes share it, or else a vector with one element for each lane.
+ *   OpenCL's own vectors have been taken apart, except that a load, a store or a primitive whose
+ *   operands are all uniform stays as it was, with its extractelements and insertelements.
+ * - Arithmetic runs in every lane, whatever the mask, and cannot trap. Lanes that are off may hold
+ *   poison, but masks never do. Anything else runs only if some lane is on, or takes a mask.
+ * - An alloca holds the private array of all lanes.
+ * - Barriers, fences and uniform primitives are the calls that they were.
+ *
+ * The rest are the calls below. Each argument after the mask is a scalar or a vector, as it is
+ * uniform or not, and an OpenCL vector is passed as its components. A result is always a struct,
+ * with a vector for each component. A dot and a number follow the name, to tell signatures apart.
+ *
+ *   __tg_wide_active()                                    the lanes that hold work-items
+ *   __tg_wide_local_id(mask, 0), __tg_wide_global_id(mask, 0)   lane 0's, plus the lane's number
+ *   __tg_wide_load(mask, address, i32 align_B)
+ *   __tg_wide_store(mask, address, i32 align_B, value...)
+ *   __tg_wide_atomic(mask, address, i32 LLVMAtomicRMWBinOp, value)
+ *   __tg_wide_swap(mask, address, expected, value)        cmpxchg; gives the old value
+ *   __tg_wide_NAME(mask, ...)                             any other primitive __tg_NAME
+ *
+ * A vector argument of these may be the result of a hint, which gives back its first argument:
+ *
+ *   __tg_strided(vector, first, i64 stride, i1 holds)
+ *
+ * If `holds`, lane i of the vector is first + i * stride (in bytes, for addresses), in every lane
+ * that is on. There are hints only with TG_WIDEN_HINTS.
+ */
+#pragma once
+
+#include "../llvm/ir.h"
+
+#define TG_WIDE TG_PRIMITIVE "wide_"
+
+enum tg_widen_flags {
+    TG_WIDEN_HINTS = 1,
+    /* The lanes are any items of a group, so that ids vary along every dimension, with no hint. */
+    TG_WIDEN_ANY_ITEMS = 2,
+};
+
+/* Optimises the unit's one function, and widens it in place. Its parameters are uniform. */
+void tg_widen(struct tg_unit *unit, LLVMValueRef function, unsigned lanes, unsigned flags);
