@@ -37,8 +37,8 @@ TG_API void tg_i915_kernel_destroy(struct tg_i915_kernel *kernel);
 /* An entry of the binding table. All zero is a null surface. */
 struct tg_i915_binding {
     struct tg_memory memory;
-    const struct tg_surface *surface; /* NULL for an untyped buffer */
-    struct tg_view view;              /* only a storage view may be written */
+    const struct tg_surface *surface; /* NULL for a buffer, which is untyped without view.format */
+    struct tg_view view;              /* only a storage view of a surface may be written */
     bool read_only;                   /* a promise, which lets other readers run meanwhile */
 };
 

@@ -40,7 +40,8 @@ TG_API bool tg_job_rows_overlap(const struct tg_job *job);
 TG_API enum tg_status tg_job_init_pattern(struct tg_job *job, struct tg_memory memory,
                                           const void *pattern, uint32_t pattern_B);
 
-/* Returns when the job is done. A copy of bytes onto themselves moves nothing. */
-TG_API enum tg_status tg_job_run(struct tg_engine *engine, const struct tg_job *job);
+/* options may be NULL. A copy of bytes onto themselves moves nothing. */
+TG_API enum tg_status tg_job_run(struct tg_engine *engine, const struct tg_job *job,
+                                 const struct tg_options *options);
 
 TG_END_DECLS

@@ -149,9 +149,11 @@ static bool copies_onto_itself(const struct tg_job *job)
            (job->extent.rows == 1 || to.row_pitch_B == from.row_pitch_B);
 }
 
-enum tg_status tg_job_run(struct tg_engine *engine, const struct tg_job *job)
+enum tg_status tg_job_run(struct tg_engine *engine, const struct tg_job *job,
+                          const struct tg_options *options)
 {
+    static const struct tg_job nothing;
     if (!job)
         return TG_ERROR_NULL;
-    return copies_onto_itself(job) ? TG_OK : tg_engine_dispatch(engine, job, NULL);
+    return tg_engine_dispatch(engine, copies_onto_itself(job) ? &nothing : job, options);
 }

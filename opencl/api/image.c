@@ -4,21 +4,29 @@
 #include <tegula/cl_drm_modifier.h>
 #include <tegula/drm.h>
 
-/* The application's layout, if the device's generation can work in it. */
-static bool adopt_host_layout(cl_mem image, const struct rt_image_plan *plan)
+/* A request in the terms of the device's generation, to which an image buffer is no surface. */
+static struct tg_surface_desc device_desc(cl_mem image, const struct rt_image_plan *plan)
 {
     struct tg_surface_desc desc = plan->desc;
-    desc.gen = plan->device->info.gen;
+    desc.gen = image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? TG_GEN_NONE : plan->device->info.gen;
+    desc.usage = image->flags & CL_MEM_READ_ONLY ? TG_USAGE_TEXTURE : TG_USAGE_STORAGE;
+    return desc;
+}
+
+/* Where the generation cannot describe the application's layout, its kernels work on a copy. */
+static void adopt_host_layout(cl_mem image, const struct rt_image_plan *plan)
+{
+    struct tg_surface_desc desc = device_desc(image, plan);
     desc.row_pitch_B = image->host_surface.row_pitch_B;
     desc.slice_pitch_B = rt_has_slices(plan->shape) ? image->host_surface.slice_pitch_B : 0;
-    return tg_surface_init(&image->surface, &desc) == TG_OK;
+    if (tg_surface_init(&image->surface, &desc) != TG_OK)
+        image->surface = image->host_surface;
 }
 
 static cl_int choose_layout(cl_mem image, const struct rt_image_plan *plan, enum tg_tiling tiling,
                             uint64_t row_pitch_B)
 {
-    struct tg_surface_desc desc = plan->desc;
-    desc.gen = plan->device->info.gen;
+    struct tg_surface_desc desc = device_desc(image, plan);
     desc.tiling = tiling;
     desc.row_pitch_B = row_pitch_B;
     desc.slice_pitch_B = 0;
@@ -44,12 +52,14 @@ static cl_int store_anew(cl_mem image, const struct rt_image_plan *plan, void *h
 
     enum tg_tiling tiling =
         plan->shape->dim == TG_DIM_1D ? TG_TILING_LINEAR : plan->device->info.tiling;
+    bool suits_device = tiling == TG_TILING_LINEAR && plan->device->info.works_in_host_memory;
     bool in_place = image->flags & CL_MEM_USE_HOST_PTR && is_aligned(plan, host_ptr) &&
-                    (plan->given_tiling || tiling == TG_TILING_LINEAR) &&
-                    adopt_host_layout(image, plan);
+                    (plan->given_tiling || suits_device);
     if (plan->given_tiling && !in_place)
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
-    if (!in_place && (error = choose_layout(image, plan, tiling, 0)))
+    if (in_place)
+        adopt_host_layout(image, plan);
+    else if ((error = choose_layout(image, plan, tiling, 0)))
         return error;
     return rt_memory_allocate(image, host_ptr, in_place);
 }
@@ -64,10 +74,9 @@ static cl_int store_in_buffer(cl_mem image, const struct rt_image_plan *plan, cl
     cl_int error = rt_plan_host_surface(plan, &image->host_surface);
     if (error)
         return error;
-    if (!adopt_host_layout(image, plan))
-        return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
-    if (image->surface.size_B > buffer->size_B)
+    if (image->host_surface.size_B > buffer->size_B)
         return CL_INVALID_IMAGE_SIZE;
+    adopt_host_layout(image, plan);
     rt_memory_share(image, buffer, 0, buffer->size_B);
     return CL_SUCCESS;
 }
@@ -97,7 +106,9 @@ static cl_int store_in_image(cl_mem image, struct rt_image_plan *plan, cl_mem ot
     plan->desc.tiling = host->tiling;
     plan->desc.row_pitch_B = host->row_pitch_B;
     cl_int error = rt_plan_host_surface(plan, &image->host_surface);
-    if (!error)
+    if (!error && other->surface.gen != plan->device->info.gen)
+        image->surface = image->host_surface;
+    else if (!error)
         error = choose_layout(image, plan, other->surface.tiling, other->surface.row_pitch_B);
     if (!error)
         rt_memory_share(image, other, 0, other->storage.memory.size_B);

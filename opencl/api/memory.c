@@ -76,8 +76,9 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     buffer->size_B = size;
     buffer->properties.count = properties ? 1 : 0;
     /* Kernels may rely on the alignment of the widest type. */
-    bool may_wrap = (uintptr_t)host_ptr % RT_BUFFER_ALIGN_B == 0;
-    return rt_created(buffer, rt_memory_allocate(buffer, host_ptr, may_wrap), errcode_ret);
+    bool in_place =
+        context->device->info.works_in_host_memory && (uintptr_t)host_ptr % RT_BUFFER_ALIGN_B == 0;
+    return rt_created(buffer, rt_memory_allocate(buffer, host_ptr, in_place), errcode_ret);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,

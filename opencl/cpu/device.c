@@ -15,16 +15,10 @@ static cl_int start(cl_device_id device)
     return rt_error_of(tg_host_engine_create(NULL, &device->engine));
 }
 
-static bool wrap(cl_device_id device, void *data, uint64_t size_B, struct rt_storage *storage)
-{
-    (void)device;
-    *storage = (struct rt_storage){ tg_host_memory(data, size_B), data };
-    return true;
-}
-
 static bool alloc(cl_device_id device, uint64_t size_B, const struct tg_surface *surface,
                   struct rt_storage *storage)
 {
+    (void)device;
     /* Huge pages spare a large object most of its page faults and TLB misses. */
     const size_t huge_page_B = 2 << 20;
     bool is_large = size_B >= 2 * huge_page_B;
@@ -36,14 +30,14 @@ static bool alloc(cl_device_id device, uint64_t size_B, const struct tg_surface 
         return false;
     if (is_large)
         madvise(data, size_B, MADV_HUGEPAGE);
-    return wrap(device, data, size_B, storage);
+    *storage = (struct rt_storage){ tg_host_memory(data, size_B), data };
+    return true;
 }
 
-static void free_storage(cl_device_id device, const struct rt_storage *storage, bool is_wrapped)
+static void free_storage(cl_device_id device, const struct rt_storage *storage)
 {
     (void)device;
-    if (!is_wrapped)
-        free(storage->data);
+    free(storage->data);
 }
 
 static union tg_launch_arg translate(const struct rt_launch *launch, uint32_t index)
@@ -96,7 +90,7 @@ static cl_int run(cl_device_id device, const struct rt_launch *launch)
 
 bool rt_cpu_probe(cl_device_id device)
 {
-    static const struct rt_device_ops ops = { start, alloc, wrap, free_storage, run };
+    static const struct rt_device_ops ops = { start, alloc, free_storage, run };
     device->ops = &ops;
     rt_cpu_describe(&device->info);
     return true;

@@ -70,6 +70,7 @@ void rt_cpu_describe(struct rt_device_info *info)
                     .base_align_px = 1 },
         .gen = TG_GEN_NONE,
         .tiling = TG_TILING_LINEAR,
+        .works_in_host_memory = true,
     };
     read_cpuinfo(info);
 }

@@ -21,17 +21,20 @@ static struct _cl_device_id devices[RT_COUNT(probes)];
 static cl_uint device_count;
 
 /* A driver has no other way to complain of its environment than to print. */
-static void read_forced_tiling(enum tg_tiling *tiling)
+static void read_forced_tiling(struct rt_device_info *info)
 {
     const char *name = getenv("TEGULA_TILING");
-    enum tg_tiling named;
+    struct tg_surface_desc desc = { TG_FORMAT_R8_UNORM, .gen = info->gen, .width_px = 1 };
     if (!name || !*name)
         return;
-    if (tg_tiling_from_name(name, &named) == TG_OK && rt_kernels_address(named))
-        *tiling = named;
-    else
+    if (tg_tiling_from_name(name, &desc.tiling) != TG_OK || !rt_kernels_address(desc.tiling))
         fprintf(stderr, "tegula: ignoring TEGULA_TILING=%s: it takes linear, x, y or tile4\n",
                 name);
+    else if (tg_surface_init(&(struct tg_surface){ 0 }, &desc) != TG_OK)
+        fprintf(stderr, "tegula: ignoring TEGULA_TILING=%s on %s, which lacks it\n", name,
+                info->name);
+    else
+        info->tiling = desc.tiling;
 }
 
 bool rt_device_has(cl_device_id device, const char *extension)
@@ -68,7 +71,7 @@ static void probe_all(void)
         const struct tg_language *language = device->info.language;
         add_extensions(device, host_extensions, RT_COUNT(host_extensions));
         add_extensions(device, language->extensions, language->extension_count);
-        read_forced_tiling(&device->info.tiling);
+        read_forced_tiling(&device->info);
         device_count++;
     }
 }
@@ -89,4 +92,11 @@ cl_int rt_device_start(cl_device_id device)
         error = rt_scheduler_start(&device->scheduler);
     pthread_mutex_unlock(&lock);
     return error;
+}
+
+cl_int rt_device_transfer(cl_device_id device, const struct tg_job *job)
+{
+    bool is_on_host = tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory);
+    const struct tg_options options = { .route = is_on_host ? TG_ROUTE_AUTO : device->info.route };
+    return rt_error_of(tg_job_run(device->engine, job, &options));
 }

@@ -30,9 +30,7 @@ struct rt_device_ops {
     /* surface is NULL for a buffer. */
     bool (*alloc)(cl_device_id device, uint64_t size_B, const struct tg_surface *surface,
                   struct rt_storage *storage);
-    /* False if the device cannot work in the application's memory: the runtime then mirrors it. */
-    bool (*wrap)(cl_device_id device, void *data, uint64_t size_B, struct rt_storage *storage);
-    void (*free)(cl_device_id device, const struct rt_storage *storage, bool is_wrapped);
+    void (*free)(cl_device_id device, const struct rt_storage *storage);
     /* Returns when the kernel is done. */
     cl_int (*launch)(cl_device_id device, const struct rt_launch *launch);
 };
@@ -56,8 +54,10 @@ struct rt_device_info {
     size_t max_group_size, group_multiple, max_parameter_B, printf_B;
     const struct tg_language *language;
     struct rt_image_limits images;
-    enum tg_gen gen;       /* whose rules lay out images, and decide their formats */
-    enum tg_tiling tiling; /* of the images that may be tiled */
+    enum tg_gen gen;           /* whose rules lay out images, and decide their formats */
+    enum tg_tiling tiling;     /* of the images that may be tiled */
+    enum tg_route route;       /* of every transfer that touches the device's own memory */
+    bool works_in_host_memory; /* else CL_MEM_USE_HOST_PTR gives a mirror, except of a frame */
 };
 
 struct _cl_platform_id { /* NOLINT(bugprone-reserved-identifier) */
@@ -87,6 +87,9 @@ bool rt_device_has(cl_device_id device, const char *extension);
 
 /* Readies a device for a context. */
 cl_int rt_device_start(cl_device_id device);
+
+/* Returns when the transfer is done. */
+cl_int rt_device_transfer(cl_device_id device, const struct tg_job *job);
 
 static inline bool rt_kernels_address(enum tg_tiling tiling)
 {

@@ -13,8 +13,8 @@ static void destroy(void *object)
     cl_device_id device = memory->context->device;
     while (memory->mappings)
         rt_mapping_drop(rt_mapping_detach(memory, memory->mappings->view.data));
-    if (!memory->parent && memory->storage.memory.handle)
-        device->ops->free(device, &memory->storage, is_wrapped(memory));
+    if (!memory->parent && memory->storage.memory.handle && !is_wrapped(memory))
+        device->ops->free(device, &memory->storage);
     rt_drop(memory->parent);
     rt_drop(memory->context);
     pthread_mutex_destroy(&memory->lock);
@@ -84,20 +84,21 @@ static cl_int copy_from_host(cl_mem memory, void *host_ptr)
     enum tg_status status = rt_memory_side(memory, &all, &job.to, &job.extent);
     if (status == TG_OK)
         status = rt_memory_host_side(memory, host_ptr, &all, &job.from);
-    if (status == TG_OK)
-        status = tg_job_run(memory->context->device->engine, &job);
-    return rt_error_of(status);
+    return status == TG_OK ? rt_device_transfer(memory->context->device, &job)
+                           : rt_error_of(status);
 }
 
-cl_int rt_memory_allocate(cl_mem memory, void *host_ptr, bool may_wrap)
+cl_int rt_memory_allocate(cl_mem memory, void *host_ptr, bool in_place)
 {
     cl_device_id device = memory->context->device;
     const struct tg_surface *surface = surface_of(memory);
     if (memory->flags & CL_MEM_USE_HOST_PTR) {
         memory->host_ptr = host_ptr;
         uint64_t used_B = surface ? surface->min_size_B : memory->size_B;
-        if (may_wrap && device->ops->wrap(device, host_ptr, used_B, &memory->storage))
+        if (in_place) {
+            memory->storage = (struct rt_storage){ tg_host_memory(host_ptr, used_B), host_ptr };
             return CL_SUCCESS;
+        }
         memory->is_mirrored = true;
     }
     uint64_t size_B = surface ? surface->size_B : memory->size_B;

@@ -67,8 +67,8 @@ static inline struct tg_memory rt_host_memory(const void *data)
 /* An object without storage, or NULL. Give it some with one of the next two, or release it. */
 cl_mem rt_memory_create(cl_context context, cl_mem_object_type type, cl_mem_flags flags);
 
-/* Works in host_ptr, or copies from it, as the flags say. may_wrap: its layout is the object's. */
-cl_int rt_memory_allocate(cl_mem memory, void *host_ptr, bool may_wrap);
+/* Uses host_ptr, in place or as a mirror, or copies from it, as the flags say. */
+cl_int rt_memory_allocate(cl_mem memory, void *host_ptr, bool in_place);
 
 /* Takes size_B bytes of the parent's storage. */
 void rt_memory_share(cl_mem memory, cl_mem parent, size_t offset_B, size_t size_B);

@@ -85,7 +85,7 @@ static void dispose(const struct rt_command *command)
 static cl_int carry_out(cl_device_id device, const struct rt_command *command)
 {
     if (command->job.extent.rows)
-        return rt_error_of(tg_job_run(device->engine, &command->job));
+        return rt_device_transfer(device, &command->job);
     return command->run ? command->run(device, command->data) : CL_SUCCESS;
 }
 

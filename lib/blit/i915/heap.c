@@ -77,9 +77,10 @@ static enum tg_status encode_binding(const struct tg_dispatch *dispatch,
     if (status != TG_OK)
         return status;
     uint64_t address = tg_gem_address(memory.handle) + memory.offset_B;
+    enum tg_format format = binding->view.format ? binding->view.format : TG_FORMAT_RAW;
     if (!surface)
         return tg_buffer_state_init(state,
-                                    &(struct tg_buffer_state_desc){ .format = TG_FORMAT_RAW,
+                                    &(struct tg_buffer_state_desc){ .format = format,
                                                                     .size_B = memory.size_B,
                                                                     .address = address,
                                                                     .mocs = dispatch->mocs });
