@@ -1,6 +1,10 @@
 #include "runtime/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* Programs, ffmpeg's tonemap among them, keep counters in buffers that they never clear. */
+static const size_t cleared_B = 1 << 20;
 
 static bool is_wrapped(cl_mem memory)
 {
@@ -104,6 +108,8 @@ cl_int rt_memory_allocate(cl_mem memory, void *host_ptr, bool in_place)
     uint64_t size_B = surface ? surface->size_B : memory->size_B;
     if (!device->ops->alloc(device, size_B, surface, &memory->storage))
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (!host_ptr && !surface && size_B <= cleared_B && memory->storage.data)
+        memset(memory->storage.data, 0, size_B);
     return host_ptr ? copy_from_host(memory, host_ptr) : CL_SUCCESS;
 }
 

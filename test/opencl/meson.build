@@ -57,3 +57,30 @@ test(
     depends: compiler_module,
     timeout: 600,
 )
+
+# These programs have no sanitizer's runtime, and so cannot load a driver that needs one.
+if png.found() and get_option('b_sanitize') == 'none'
+    # The system's Python is the one that has the system's packages.
+    python = find_program('/usr/bin/python3', 'python3', required: false)
+    if python.found() and run_command(python, '-c', 'import pyopencl', check: false).returncode() != 0
+        python = disabler()
+    endif
+    client_paths = {
+        'POCL': '/etc/OpenCL/vendors/pocl.icd',
+        'PROGRAMS': meson.current_source_dir() / '../data/ffmpeg-filters.cl',
+        'SCRIPT': meson.current_source_dir() / 'clients.py',
+    }
+    clinfo = find_program('clinfo', required: false)
+    client_paths += {'CLINFO': clinfo.found() ? clinfo.full_path() : ''}
+    client_paths += {'FFMPEG': ffmpeg.found() ? ffmpeg.full_path() : ''}
+    client_paths += {'PYTHON': python.found() ? python.full_path() : ''}
+    defines = []
+    foreach name, path : client_paths
+        defines += '-D@0@="@1@"'.format(name, path)
+    endforeach
+    test(
+        'driver-clients',
+        executable('clients', 'clients.c', c_args: defines, link_with: command, dependencies: test_support),
+        suite: 'clients', env: driver_env, depends: driver_targets, timeout: 900,
+    )
+endif
