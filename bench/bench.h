@@ -12,6 +12,7 @@ void bench_require(bool condition, const char *message);
         enum tg_status status_ = (call);                            \
         bench_require(status_ == TG_OK, tg_status_string(status_)); \
     } while (0)
+#define CL_OK(call) bench_require((call) == CL_SUCCESS, #call)
 
 struct bench_options {
     struct tg_host_desc host;
@@ -35,9 +36,15 @@ struct bench_entry {
 };
 
 /*
- * Times the entries in turn, round after round, and gives each its median. An entry runs untimed
- * first, so that it meets the caches as it leaves them and not as another did.
+ * The seconds of one run, averaged over about a millisecond. The entry runs untimed first, so that
+ * it meets the caches as it leaves them and not as another did.
  */
+double bench_sample(const struct bench_entry *entry);
+
+/* Sorts the values. */
+double bench_median(double *values, size_t count);
+
+/* Samples the entries in turn, round after round, and gives each its median. */
 void bench_race(struct bench_entry *entries, size_t count, int rounds);
 
 /* The fewest seconds among entries that have raced. */

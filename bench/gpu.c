@@ -7,8 +7,6 @@
 
 #include "bench.h"
 
-#define CL_OK(call) bench_require((call) == CL_SUCCESS, #call)
-
 static cl_context context;
 static cl_command_queue queue;
 static struct tg_engine *engine;

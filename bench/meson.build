@@ -26,6 +26,21 @@ endforeach
 if tegula_opencl.found()
     executable('gpu', 'gpu.c', dependencies: [bench_support, tegula_opencl])
 endif
+if opencl.found() and not is_disabler(driver)
+    bench_cases = declare_dependency(
+        link_with: static_library(
+            'bench-cases', 'driver/cases.c',
+            c_args: '-DKERNEL_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'cl'),
+            dependencies: bench_support,
+        ),
+        dependencies: bench_support,
+    )
+    executable(
+        'kernels', 'driver/contestant.c', 'driver/kernels.c', 'driver/table.c', 'driver/trial.c',
+        c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-DDRIVER_ICD="@0@"'.format(driver_vendors / 'tegula.icd')],
+        dependencies: [bench_cases, opencl],
+    )
+endif
 if png.found()
     executable(
         'guess', 'guess.c',

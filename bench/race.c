@@ -46,6 +46,23 @@ static int by_value(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+double bench_median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
+double bench_sample(const struct bench_entry *entry)
+{
+    double once = time_runs(entry, 1);
+    if (once > 0.1) /* too long for the caches' first state to matter */
+        return once;
+    int runs = (int)fmin(1e-3 / fmax(once, 1e-7) + 1, 5000);
+    if (once < 1e-2)
+        time_runs(entry, runs);
+    return time_runs(entry, runs);
+}
+
 void bench_race(struct bench_entry *entries, size_t count, int rounds)
 {
     double *seconds = calloc(count * rounds, sizeof *seconds);
@@ -54,23 +71,11 @@ void bench_race(struct bench_entry *entries, size_t count, int rounds)
         for (size_t turn = 0; turn < count; turn++) {
             size_t i =
                 round % 2 ? count - 1 - turn : turn; /* so that none always follows another */
-            double *sample = &seconds[i * rounds + round];
-            if (!entries[i].run) {
-                *sample = INFINITY;
-                continue;
-            }
-            /* A sample lasts about a millisecond, or one run. */
-            double once = time_runs(&entries[i], 1);
-            int runs = (int)fmin(1e-3 / fmax(once, 1e-7) + 1, 5000);
-            if (once < 1e-2)
-                time_runs(&entries[i], runs);
-            *sample = time_runs(&entries[i], runs);
+            seconds[i * rounds + round] = entries[i].run ? bench_sample(&entries[i]) : INFINITY;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        qsort(&seconds[i * rounds], rounds, sizeof *seconds, by_value);
-        entries[i].seconds = seconds[i * rounds + rounds / 2];
-    }
+    for (size_t i = 0; i < count; i++)
+        entries[i].seconds = bench_median(&seconds[i * rounds], rounds);
     free(seconds);
 }
 
