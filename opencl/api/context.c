@@ -45,7 +45,16 @@ static cl_context create(const cl_context_properties *properties, cl_uint count,
     return rt_created(context, error, errcode_ret);
 }
 
-/* Every error is returned or ends an event, so the two never call pfn_notify. */
+static cl_context
+with_callback(cl_context context,
+              void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *data)
+{
+    if (context) {
+        context->notify = notify;
+        context->notify_data = data;
+    }
+    return context;
+}
 
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
                            const cl_device_id *devices,
@@ -55,7 +64,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_
 {
     if (!devices || !num_devices || (!pfn_notify && user_data))
         return rt_refused(CL_INVALID_VALUE, errcode_ret);
-    return create(properties, num_devices, devices, CL_DEVICE_TYPE_ALL, errcode_ret);
+    return with_callback(create(properties, num_devices, devices, CL_DEVICE_TYPE_ALL, errcode_ret),
+                         pfn_notify, user_data);
 }
 
 cl_context
@@ -65,7 +75,8 @@ clCreateContextFromType(const cl_context_properties *properties, cl_device_type 
 {
     if (!pfn_notify && user_data)
         return rt_refused(CL_INVALID_VALUE, errcode_ret);
-    return create(properties, 0, NULL, device_type, errcode_ret);
+    return with_callback(create(properties, 0, NULL, device_type, errcode_ret), pfn_notify,
+                         user_data);
 }
 
 cl_int clRetainContext(cl_context context)

@@ -24,20 +24,6 @@ enum tg_link_goal {
     TG_LINK_DESCRIBE, /* the one input is an executable already: only list its kernels */
 };
 
-struct tg_cpu_group;
-struct tg_printf_value;
-
-typedef int tg_printf_function(const struct tg_cpu_group *group, const char *format,
-                               const struct tg_printf_value *values, uint32_t count);
-
-/* A kernel in memory, ready to run. */
-struct tg_cpu_code {
-    void (*run)(const struct tg_cpu_group *group);
-    uint64_t frame_B;    /* of private memory that is not on the stack */
-    bool frame_per_item; /* with barriers; else the items of a group take turns in one frame */
-    void *owner;
-};
-
 struct tg_backend {
     const char *version; /* of the driver that it was built with */
 
@@ -48,9 +34,6 @@ struct tg_backend {
     /* An object file, which depends only on these arguments and the processor. */
     cl_int (*cpu_generate)(struct tg_bytes executable, const struct tg_kernel_info *kernel,
                            struct tg_bytes key, char **log, struct tg_bytes *object);
-    cl_int (*cpu_load)(struct tg_bytes object, tg_printf_function *print, char **log,
-                       struct tg_cpu_code *code);
-    void (*cpu_unload)(struct tg_cpu_code *code);
 };
 
 /* Loads the module on the first call. NULL, with the reason in the log, if that failed. */

@@ -1,7 +1,10 @@
 # The compiler has two halves. The driver links `tegula_compiler`, which loads the half that needs
 # LLVM when a program is first linked. That module lies at compiler/ below the driver's directory.
 tegula_compiler = dependency('', required: false)
-compiler_required = get_option('driver')
+compiler_required = get_option('driver').require(
+    host_machine.cpu_family() in ['x86_64', 'aarch64'],
+    error_message: 'the driver loads machine code only for x86-64 and AArch64',
+)
 
 llvm_config = find_program(
     get_option('llvm_config') != '' ? [get_option('llvm_config')]
@@ -86,7 +89,7 @@ compiler_module = shared_module(
         'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/inline.c',
         'passes/kernels.c', 'passes/locals.c', 'passes/printf.c', 'passes/size.c',
         'passes/tables.c',
-        'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c', 'cpu/load.c',
+        'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c',
         'cpu/primitives.c', 'cpu/specialise.c',
     ),
     embedded['libclc'], embedded['builtins'], embedded['cpu_library'],
@@ -104,7 +107,8 @@ tegula_compiler = declare_dependency(
     link_with: static_library(
         'tegula-compiler',
         'backend.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
-        'words.c', '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
+        'words.c', 'cpu/load.c', 'cpu/relocate.c',
+        '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
         '../../lib/blit/host/cpus.c', '../../lib/blit/host/pool.c',
         embedded['image_access'],
         c_args: compiler_args + [

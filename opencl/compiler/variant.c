@@ -1,12 +1,10 @@
 #include "variant.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct tg_variant {
     struct tg_variant *next;
-    const struct tg_backend *backend;
     const struct tg_kernel_info *kernel;
     struct tg_cpu_code code;
     size_t key_B;
@@ -24,25 +22,20 @@ static struct tg_variant *look_up(struct tg_module *executable, const struct tg_
 }
 
 static cl_int generate(struct tg_module *executable, struct tg_variant *variant,
-                       tg_printf_function *print)
+                       tg_printf_function *print, char **log)
 {
-    char *log = NULL;
     struct tg_bytes object = { 0 }, key = { variant->key, variant->key_B };
-    const struct tg_backend *backend = variant->backend = tg_backend(&log);
-    cl_int error = backend->cpu_generate(executable->bitcode, variant->kernel, key, &log, &object);
+    cl_int error =
+        tg_backend(log)->cpu_generate(executable->bitcode, variant->kernel, key, log, &object);
     if (!error)
-        error = backend->cpu_load(object, print, &log, &variant->code);
-    /* The program was accepted, so this is the compiler's fault, and no build log is left to tell.
-     */
-    if (error && log)
-        fprintf(stderr, "tegula: no code for the kernel %s: %s", variant->kernel->name, log);
+        error = tg_cpu_load(object, print, log, &variant->code);
     free(object.data);
-    free(log);
     return error;
 }
 
 static cl_int add(struct tg_module *executable, const struct tg_kernel_info *kernel,
-                  struct tg_bytes key, tg_printf_function *print, struct tg_variant **added)
+                  struct tg_bytes key, tg_printf_function *print, struct tg_variant **added,
+                  char **log)
 {
     struct tg_variant *variant = malloc(sizeof *variant + key.size_B);
     if (!variant)
@@ -50,7 +43,7 @@ static cl_int add(struct tg_module *executable, const struct tg_kernel_info *ker
     *variant = (struct tg_variant){ executable->variants, .kernel = kernel, .key_B = key.size_B };
     if (key.size_B)
         memcpy(variant->key, key.data, key.size_B);
-    cl_int error = generate(executable, variant, print);
+    cl_int error = generate(executable, variant, print, log);
     if (error)
         free(variant);
     else
@@ -60,7 +53,7 @@ static cl_int add(struct tg_module *executable, const struct tg_kernel_info *ker
 
 cl_int tg_variant_find(struct tg_module *executable, const struct tg_kernel_info *kernel,
                        struct tg_bytes key, tg_printf_function *print,
-                       const struct tg_cpu_code **code)
+                       const struct tg_cpu_code **code, char **log)
 {
     cl_int error = CL_SUCCESS;
     struct tg_variant *variant = look_up(executable, kernel, key);
@@ -68,7 +61,7 @@ cl_int tg_variant_find(struct tg_module *executable, const struct tg_kernel_info
         pthread_mutex_lock(&executable->generating);
         variant = look_up(executable, kernel, key);
         if (!variant)
-            error = add(executable, kernel, key, print, &variant);
+            error = add(executable, kernel, key, print, &variant, log);
         pthread_mutex_unlock(&executable->generating);
     }
     if (!error)
@@ -80,7 +73,7 @@ void tg_variants_free(struct tg_variant *variants)
 {
     while (variants) {
         struct tg_variant *next = variants->next;
-        variants->backend->cpu_unload(&variants->code);
+        tg_cpu_unload(&variants->code);
         free(variants);
         variants = next;
     }

@@ -82,7 +82,11 @@ static cl_int run(cl_device_id device, const struct rt_launch *launch)
         return CL_OUT_OF_HOST_MEMORY;
     for (uint32_t i = 0; i < count; i++)
         args[i] = translate(launch, i);
-    cl_int error = tg_launch(launcher, launch->executable, launch->kernel, &range, args);
+    char *log = NULL;
+    cl_int error = tg_launch(launcher, launch->executable, launch->kernel, &range, args, &log);
+    if (error && log)
+        rt_launch_report(launch, log);
+    free(log);
     if (args != few)
         free(args);
     return error;

@@ -208,7 +208,7 @@ static cl_int run(struct tg_launcher *launcher, struct launch *launch)
 
 cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
                  const struct tg_kernel_info *kernel, const struct tg_ndrange *range,
-                 const union tg_launch_arg *args)
+                 const union tg_launch_arg *args, char **log)
 {
     struct launch launch = { .first.launch = &launch };
     if (!shape_groups(&launch, kernel, range, launcher->threads))
@@ -224,7 +224,7 @@ cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
         launch.first.args = slots;
         launch.local_B = bind_arguments(kernel, args, slots, descriptors);
         struct tg_bytes key = { constants, tg_fill_key(kernel, args, constants) };
-        error = tg_variant_find(executable, kernel, key, print, &launch.code);
+        error = tg_variant_find(executable, kernel, key, print, &launch.code, log);
     }
     if (!error)
         error = run(launcher, &launch);

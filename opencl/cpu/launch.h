@@ -58,8 +58,9 @@ uint32_t tg_launcher_threads(void);
  * Runs a kernel, which is one of tg_module_kernels(executable), and returns when it is done and
  * its printf output is on stdout. The calling thread takes part, and several may call at once.
  * The first launch of a kernel generates its machine code. An empty range runs nothing.
- * Fails with CL_OUT_OF_HOST_MEMORY or CL_OUT_OF_RESOURCES.
+ * Fails with CL_OUT_OF_HOST_MEMORY or CL_OUT_OF_RESOURCES, and may say why in *log, as tg_build
+ * does.
  */
 cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
                  const struct tg_kernel_info *kernel, const struct tg_ndrange *range,
-                 const union tg_launch_arg *args);
+                 const union tg_launch_arg *args, char **log);

@@ -11,6 +11,8 @@ struct _cl_context { /* NOLINT(bugprone-reserved-identifier) */
     cl_device_id device;
     cl_context_properties properties[RT_MAX_PROPERTIES];
     size_t property_count; /* as given, with the final 0 */
+    void(CL_CALLBACK *notify)(const char *text, const void *detail, size_t detail_B, void *data);
+    void *notify_data;
 };
 
 /* A list of properties as it was given, with its final 0, or empty for NULL. */

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +36,17 @@ uint64_t rt_launch_local_B(const struct rt_launch *launch)
     return total_B;
 }
 
+void rt_launch_report(const struct rt_launch *launch, const char *reason)
+{
+    cl_context context = launch->context;
+    char *text;
+    if (!context->notify ||
+        asprintf(&text, "cannot run the kernel %s: %s", launch->kernel->name, reason) < 0)
+        return;
+    context->notify(text, NULL, 0, context->notify_data);
+    free(text);
+}
+
 static cl_int run(cl_device_id device, void *launch)
 {
     return device->ops->launch(device, launch);
@@ -66,7 +78,8 @@ cl_int rt_launch_capture(cl_kernel kernel, struct rt_command *command)
     pthread_mutex_lock(&kernel->lock);
     memcpy(launch, kernel->next, kernel->next->size_B);
     pthread_mutex_unlock(&kernel->lock);
-    cl_int error = check_args(kernel->program->context->device, launch);
+    launch->context = kernel->program->context;
+    cl_int error = check_args(launch->context->device, launch);
     if (error) {
         free(launch);
         return error;

@@ -29,6 +29,7 @@ struct rt_arg {
 /* One block, so that a copy is one allocation: the values' bytes follow the arguments. */
 struct rt_launch {
     size_t size_B;
+    cl_context context; /* set when it is captured, and held by the command's event */
     struct tg_module *executable;
     const struct tg_kernel_info *kernel;
     cl_uint dimensions;
@@ -58,6 +59,9 @@ uint64_t rt_launch_local_B(const struct rt_launch *launch);
 
 /* Copies a kernel's next launch into a command, which holds what the arguments name. */
 cl_int rt_launch_capture(cl_kernel kernel, struct rt_command *command);
+
+/* Tells the context's callback, if it has one, why a launch failed. */
+void rt_launch_report(const struct rt_launch *launch, const char *reason);
 
 /* A program with nothing in it, or NULL. */
 cl_program rt_program_create(cl_context context);

@@ -2,24 +2,13 @@
 #pragma once
 
 #include "../llvm/ir.h"
+#include "object.h"
 
 cl_int tg_cpu_generate(struct tg_bytes executable, const struct tg_kernel_info *kernel,
                        struct tg_bytes key, char **log, struct tg_bytes *object);
-cl_int tg_cpu_load(struct tg_bytes object, tg_printf_function *print, char **log,
-                   struct tg_cpu_code *code);
-void tg_cpu_unload(struct tg_cpu_code *code);
 
 /* Registers this processor with LLVM, the first time. */
 void tg_cpu_initialize(void);
-
-/* An object file exports a function and a struct tg_cpu_frame, and imports printf. */
-#define TG_CPU_RUN TG_PRIMITIVE "cpu_run"
-#define TG_CPU_FRAME TG_PRIMITIVE "cpu_frame_layout"
-#define TG_CPU_PRINT TG_PRIMITIVE "cpu_print"
-
-struct tg_cpu_frame {
-    uint64_t size_B, align_B, per_item;
-};
 
 struct tg_cpu_job {
     struct tg_unit unit;

@@ -5,6 +5,4 @@ __attribute__((visibility("default"))) const struct tg_backend tg_llvm_backend =
     .version = TG_COMPILER_VERSION,
     .link = tg_llvm_link,
     .cpu_generate = tg_cpu_generate,
-    .cpu_load = tg_cpu_load,
-    .cpu_unload = tg_cpu_unload,
 };

@@ -199,7 +199,8 @@ static void *count_up(void *argument)
     for (int i = 0; i < 50; i++)
         ck_assert(!tg_launch(shared->launcher, shared->module, rig_kernel(shared->module, "k"),
                              &(struct tg_ndrange){ 1, .global = { 1000 } },
-                             &(union tg_launch_arg){ .buffer = &shared->count }));
+                             &(union tg_launch_arg){ .buffer = &shared->count },
+                             &(char *){ NULL }));
     return NULL;
 }
 

@@ -26,7 +26,10 @@ const struct tg_kernel_info *rig_kernel(const struct tg_module *module, const ch
 void rig_launch(struct tg_module *module, struct tg_ndrange range, const union tg_launch_arg *args)
 {
     struct tg_launcher *launcher = tg_launcher_create();
-    ck_assert_int_eq(tg_launch(launcher, module, rig_kernel(module, "k"), &range, args), 0);
+    char *log = NULL;
+    cl_int error = tg_launch(launcher, module, rig_kernel(module, "k"), &range, args, &log);
+    ck_assert_msg(error == CL_SUCCESS, "error %d: %.2000s", error, log ? log : "");
+    free(log);
     tg_launcher_destroy(launcher);
 }
 
