@@ -11,7 +11,10 @@ endif
 test_support = declare_dependency(
     link_with: static_library(
         'test-support', 'support/guarded.c', 'support/main.c', 'support/vectors.c',
-        c_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
+        c_args: [
+            '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
+            '-DTEST_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
+        ],
         dependencies: check,
     ),
     include_directories: include_directories('.'),

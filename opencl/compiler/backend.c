@@ -9,26 +9,33 @@
 
 static const struct tg_backend *backend;
 static char *failure;
-static char directory[PATH_MAX];
+static char own_path[PATH_MAX + sizeof TG_BACKEND_PATH] = "/" TG_BACKEND_PATH;
+static struct tg_digest identity;
 
-/* Found at once: the driver's path may be relative, and the program may change directory. */
-__attribute__((constructor)) static void find_directory(void)
+/*
+ * The module lies below the driver, installed or not. It is found at once: the driver's path may be
+ * relative, and the program may change directory.
+ */
+__attribute__((constructor)) static void find_module(void)
 {
     Dl_info self;
-    if (dladdr(directory, &self) && realpath(self.dli_fname, directory))
-        *strrchr(directory, '/') = '\0';
+    if (dladdr(own_path, &self) && realpath(self.dli_fname, own_path))
+        memcpy(strrchr(own_path, '/') + 1, TG_BACKEND_PATH, sizeof TG_BACKEND_PATH);
+}
+
+static const char *module_path(void)
+{
+    const char *chosen = secure_getenv("TEGULA_LLVM_MODULE");
+    return chosen && *chosen ? chosen : own_path;
 }
 
 /*
- * The module lies below the driver, installed or not. RTLD_LOCAL and LLVM's symbol versions keep
- * its LLVM apart from that of other drivers. It is never closed, since LLVM cannot be unloaded.
+ * RTLD_LOCAL and LLVM's symbol versions keep its LLVM apart from that of other drivers. It is never
+ * closed, since LLVM cannot be unloaded.
  */
 static void load(void)
 {
-    char own[sizeof directory + sizeof TG_BACKEND_PATH];
-    snprintf(own, sizeof own, "%s/%s", directory, TG_BACKEND_PATH);
-    const char *chosen = secure_getenv("TEGULA_LLVM_MODULE");
-    const char *path = chosen && *chosen ? chosen : own;
+    const char *path = module_path();
     void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const struct tg_backend *found = module ? dlsym(module, "tg_llvm_backend") : NULL;
     if (!found)
@@ -46,4 +53,18 @@ const struct tg_backend *tg_backend(char **log)
     if (!backend)
         tg_log(log, "error: cannot load the compiler: %s\n", failure ? failure : "out of memory");
     return backend;
+}
+
+static void identify(void)
+{
+    tg_digest_program(&identity, module_path());
+    tg_digest_program(&identity, TG_LLVM_LIBRARY);
+}
+
+/* Once, since what has been loaded stays when its file is replaced. */
+void tg_backend_digest(struct tg_digest *digest)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, identify);
+    tg_digest_merge(digest, &identity);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "cache/digest.h"
 #include "compiler.h"
 
 /* From malloc, where they are a result. */
@@ -38,3 +39,6 @@ struct tg_backend {
 
 /* Loads the module on the first call. NULL, with the reason in the log, if that failed. */
 const struct tg_backend *tg_backend(char **log);
+
+/* Adds which module and which LLVM those are, and loads neither. */
+void tg_backend_digest(struct tg_digest *digest);

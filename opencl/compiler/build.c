@@ -1,16 +1,19 @@
 /* The steps of a build. Inside, errors are clBuildProgram's; compile and link rename them. */
+#include <stdlib.h>
+
+#include "cache/cache.h"
 #include "clang.h"
-#include "log.h"
 #include "module.h"
+#include "pack.h"
 
 static cl_int compile(const struct tg_language *language, const struct tg_source *source,
-                      const char *text, char **log, struct tg_module **object)
+                      const char *text, bool will_link, char **log, struct tg_module **object)
 {
     struct tg_build_options options;
     struct tg_bytes bitcode = { 0 };
     cl_int error = tg_options_parse(text, TG_STEP_COMPILE, log, &options);
     if (!error)
-        error = tg_clang(language, source, &options, log, &bitcode);
+        error = tg_clang(language, source, &options, will_link, log, &bitcode);
     if (!error)
         error = tg_module_create(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, bitcode, object);
     free(bitcode.data);
@@ -18,33 +21,62 @@ static cl_int compile(const struct tg_language *language, const struct tg_source
     return error;
 }
 
-static cl_int link_modules(struct tg_module *const *inputs, size_t count, enum tg_link_goal goal,
-                           char **log, struct tg_module **result)
+struct link_job {
+    const struct tg_bytes *bitcodes;
+    size_t count;
+    enum tg_link_goal goal;
+};
+
+static void digest_link(const void *data, struct tg_digest *key)
 {
+    const struct link_job *job = data;
+    tg_backend_digest(key);
+    tg_digest_add(key, &job->goal, sizeof job->goal);
+    for (size_t i = 0; i < job->count; i++)
+        tg_digest_add(key, job->bitcodes[i].data, job->bitcodes[i].size_B);
+}
+
+static cl_int run_link(const void *data, char **log, struct tg_bytes *packed)
+{
+    const struct link_job *job = data;
     const struct tg_backend *backend = tg_backend(log);
     if (!backend)
         return CL_BUILD_PROGRAM_FAILURE;
-    struct tg_bytes *bitcodes = calloc(count, sizeof *bitcodes);
+    struct tg_linked linked = { 0 };
+    cl_int error = backend->link(job->bitcodes, job->count, job->goal, log, &linked);
+    if (!error)
+        error = tg_linked_pack(&linked, packed);
+    tg_linked_finish(&linked);
+    return error;
+}
+
+static cl_int link_modules(struct tg_module *const *inputs, size_t count, enum tg_link_goal goal,
+                           char **log, struct tg_module **result)
+{
+    static const struct tg_cached_step step = { "link", digest_link, run_link };
+    struct tg_bytes *bitcodes = calloc(count, sizeof *bitcodes), packed;
     if (!bitcodes)
         return CL_OUT_OF_HOST_MEMORY;
     for (size_t i = 0; i < count; i++)
         bitcodes[i] = inputs[i]->bitcode;
-
-    struct tg_linked linked = { 0 };
-    cl_int error = backend->link(bitcodes, count, goal, log, &linked);
-    if (!error)
-        error = tg_module_create(goal == TG_LINK_LIBRARY ? CL_PROGRAM_BINARY_TYPE_LIBRARY
-                                                         : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
-                                 goal == TG_LINK_DESCRIBE ? bitcodes[0] : linked.bitcode, result);
-    if (error) {
-        tg_kernels_free(linked.kernels, linked.kernel_count);
-    } else {
-        (*result)->kernels = linked.kernels;
-        (*result)->kernel_count = linked.kernel_count;
-    }
-    free(linked.bitcode.data);
+    cl_int error = tg_cached(&step, &(struct link_job){ bitcodes, count, goal }, log, &packed);
     free(bitcodes);
-    return error;
+    if (error)
+        return error;
+
+    struct tg_linked linked = tg_linked_unpack(packed);
+    error =
+        tg_module_create(goal == TG_LINK_LIBRARY ? CL_PROGRAM_BINARY_TYPE_LIBRARY
+                                                 : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                         goal == TG_LINK_DESCRIBE ? inputs[0]->bitcode : linked.bitcode, result);
+    if (error) {
+        free(packed.data);
+        return error;
+    }
+    (*result)->linked = packed.data;
+    (*result)->kernels = linked.kernels;
+    (*result)->kernel_count = linked.kernel_count;
+    return CL_SUCCESS;
 }
 
 static cl_int rename_error(cl_int error, cl_int invalid_options, cl_int failure)
@@ -57,7 +89,7 @@ static cl_int rename_error(cl_int error, cl_int invalid_options, cl_int failure)
 cl_int tg_compile(const struct tg_language *language, const struct tg_source *source,
                   const char *options, char **log, struct tg_module **object)
 {
-    return rename_error(compile(language, source, options, log, object),
+    return rename_error(compile(language, source, options, false, log, object),
                         CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE);
 }
 
@@ -78,7 +110,7 @@ cl_int tg_build(const struct tg_language *language, const char *text, const char
                 char **log, struct tg_module **executable)
 {
     struct tg_module *object = NULL;
-    cl_int error = compile(language, &(struct tg_source){ text }, options, log, &object);
+    cl_int error = compile(language, &(struct tg_source){ text }, options, true, log, &object);
     if (!error)
         error = link_modules(&object, 1, TG_LINK_EXECUTABLE, log, executable);
     tg_module_release(object);

@@ -12,6 +12,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cache/cache.h"
+#include "cache/includes.h"
+#include "file.h"
 #include "log.h"
 #include "util.h"
 
@@ -62,8 +65,13 @@ enum {
     FIRST_HEADER_FILE,
 };
 
-struct run {
+struct job {
     struct tg_words words;
+    const struct tg_source *source;
+    bool will_link;
+};
+
+struct run {
     int *files;
     int file_count, max_files;
     int error; /* an errno */
@@ -84,17 +92,6 @@ static void add_file(struct run *run, const char *text)
         close(low);
 }
 
-/* All of a file, followed by a zero byte. */
-static struct tg_bytes read_file(int file)
-{
-    off_t size_B = lseek(file, 0, SEEK_END);
-    char *data = size_B < 0 ? NULL : calloc(1, size_B + 1);
-    if (data && pread(file, data, size_B, 0) == size_B)
-        return (struct tg_bytes){ data, size_B };
-    free(data);
-    return (struct tg_bytes){ 0 };
-}
-
 static void add_language(struct tg_words *words, const struct tg_language *language,
                          cl_version version)
 {
@@ -108,10 +105,23 @@ static void add_language(struct tg_words *words, const struct tg_language *langu
         tg_words_add(words, "-cl-ext=+%s", language->features[i].name);
 }
 
-static void map_file(struct run *run, const char *name, int file)
+static void map_file(struct tg_words *words, const char *name, int file)
 {
-    tg_words_add(&run->words, "-remap-file");
-    tg_words_add(&run->words, "%s/%s;/dev/fd/%d", PROGRAM_DIR, name, file);
+    tg_words_add(words, "-remap-file");
+    tg_words_add(words, "%s/%s;/dev/fd/%d", PROGRAM_DIR, name, file);
+}
+
+static void name_source(struct tg_words *words, const struct tg_source *source)
+{
+    /* Of two mappings of a name, clang keeps the later. */
+    for (size_t i = source->header_count; i--;)
+        map_file(words, source->headers[i].name, FIRST_HEADER_FILE + (int)i);
+    map_file(words, SOURCE_NAME, SOURCE_FILE);
+    map_file(words, PRELUDE_NAME, PRELUDE_FILE);
+    tg_words_add(words, "-include");
+    tg_words_add(words, PRELUDE_NAME);
+    tg_words_add(words, "-I" PROGRAM_DIR);
+    tg_words_add(words, PROGRAM_DIR "/" SOURCE_NAME);
 }
 
 static void add_source(struct run *run, const struct tg_source *source)
@@ -122,18 +132,9 @@ static void add_source(struct run *run, const struct tg_source *source)
     add_file(run, tg_image_access_start);
     for (size_t i = 0; i < source->header_count; i++)
         add_file(run, source->headers[i].text);
-    /* Of two mappings of a name, clang keeps the later. */
-    for (size_t i = source->header_count; i--;)
-        map_file(run, source->headers[i].name, FIRST_HEADER_FILE + (int)i);
-    map_file(run, SOURCE_NAME, SOURCE_FILE);
-    map_file(run, PRELUDE_NAME, PRELUDE_FILE);
-    tg_words_add(&run->words, "-include");
-    tg_words_add(&run->words, PRELUDE_NAME);
-    tg_words_add(&run->words, "-I" PROGRAM_DIR);
-    tg_words_add(&run->words, PROGRAM_DIR "/" SOURCE_NAME);
 }
 
-static bool spawn_and_wait(const struct run *run, char **log)
+static bool spawn_and_wait(const struct job *job, const struct run *run, char **log)
 {
     posix_spawn_file_actions_t actions;
     pid_t child;
@@ -142,12 +143,18 @@ static bool spawn_and_wait(const struct run *run, char **log)
         error = posix_spawn_file_actions_adddup2(&actions, run->files[i], i);
     /* No environment: the program's LD_PRELOAD or CPATH is not meant for clang. */
     if (!error)
-        error = posix_spawnp(&child, run->words.items[0], &actions, NULL, run->words.items,
+        error = posix_spawnp(&child, job->words.items[0], &actions, NULL, job->words.items,
                              (char *[]){ NULL });
     posix_spawn_file_actions_destroy(&actions);
     if (error) {
-        tg_log(log, "error: cannot run clang (%s): %s\n", run->words.items[0], strerror(error));
+        tg_log(log, "error: cannot run clang (%s): %s\n", job->words.items[0], strerror(error));
         return false;
+    }
+    if (job->will_link) {
+        /* Loading LLVM takes about as long as clang does. The link reports a failure. */
+        char *ignored = NULL;
+        tg_backend(&ignored);
+        free(ignored);
     }
     /* In a program that reaps its own children the status is lost, and the output decides. */
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
@@ -157,27 +164,49 @@ static bool spawn_and_wait(const struct run *run, char **log)
     return status == 0;
 }
 
-static cl_int run_clang(const struct run *run, char **log, struct tg_bytes *bitcode)
+static cl_int run_clang(const struct job *job, const struct run *run, char **log,
+                        struct tg_bytes *bitcode)
 {
-    if (run->words.out_of_memory)
-        return CL_OUT_OF_HOST_MEMORY;
     if (run->error) {
         tg_log(log, "error: cannot hand the source to clang: %s\n", strerror(run->error));
         return CL_OUT_OF_RESOURCES;
     }
-    bool succeeded = spawn_and_wait(run, log);
-    struct tg_bytes messages = read_file(run->files[LOG_FILE]);
+    bool succeeded = spawn_and_wait(job, run, log);
+    struct tg_bytes messages = tg_read_file(run->files[LOG_FILE], SIZE_MAX);
     if (messages.size_B)
         tg_log(log, "%s", (char *)messages.data);
     free(messages.data);
 
-    struct tg_bytes output = read_file(run->files[BITCODE_FILE]);
+    struct tg_bytes output = tg_read_file(run->files[BITCODE_FILE], SIZE_MAX);
     if (!succeeded || !output.size_B) {
         free(output.data);
         return output.data ? CL_BUILD_PROGRAM_FAILURE : CL_OUT_OF_HOST_MEMORY;
     }
     *bitcode = output;
     return CL_SUCCESS;
+}
+
+static cl_int run_job(const void *data, char **log, struct tg_bytes *bitcode)
+{
+    const struct job *job = data;
+    struct run run = { .max_files = FIRST_HEADER_FILE + (int)job->source->header_count };
+    run.files = calloc(run.max_files, sizeof *run.files);
+    if (!run.files)
+        return CL_OUT_OF_HOST_MEMORY;
+    add_source(&run, job->source);
+    cl_int error = run_clang(job, &run, log, bitcode);
+    for (int i = 0; i < run.file_count; i++)
+        close(run.files[i]);
+    free(run.files);
+    return error;
+}
+
+static void digest_job(const void *data, struct tg_digest *key)
+{
+    const struct job *job = data;
+    tg_digest_program(key, job->words.items[0]);
+    tg_digest_program(key, TG_LLVM_LIBRARY); /* which holds much of clang's code */
+    tg_digest_source(key, job->source, &job->words);
 }
 
 static bool can_compile(const struct tg_language *language, const struct tg_source *source,
@@ -198,29 +227,25 @@ static bool can_compile(const struct tg_language *language, const struct tg_sour
 }
 
 cl_int tg_clang(const struct tg_language *language, const struct tg_source *source,
-                const struct tg_build_options *options, char **log, struct tg_bytes *bitcode)
+                const struct tg_build_options *options, bool will_link, char **log,
+                struct tg_bytes *bitcode)
 {
     if (!can_compile(language, source, options->version, log))
         return CL_BUILD_PROGRAM_FAILURE;
-    struct run run = { .max_files = FIRST_HEADER_FILE + (int)source->header_count };
-    run.files = calloc(run.max_files, sizeof *run.files);
-    if (!run.files)
-        return CL_OUT_OF_HOST_MEMORY;
-
+    struct job job = { .source = source, .will_link = will_link };
     const char *clang = secure_getenv("TEGULA_CLANG");
-    tg_words_add(&run.words, "%s", clang && *clang ? clang : TG_CLANG);
+    tg_words_add(&job.words, "%s", clang && *clang ? clang : TG_CLANG);
     for (size_t i = 0; i < TG_COUNT(fixed_words); i++)
-        tg_words_add(&run.words, "%s", fixed_words[i]);
-    add_language(&run.words, language, options->version);
-    add_source(&run, source);
+        tg_words_add(&job.words, "%s", fixed_words[i]);
+    add_language(&job.words, language, options->version);
+    name_source(&job.words, source);
     for (size_t i = 0; i < options->clang.count; i++)
-        tg_words_add(&run.words, "%s", options->clang.items[i]);
-    tg_words_add(&run.words, "-I.");
+        tg_words_add(&job.words, "%s", options->clang.items[i]);
+    tg_words_add(&job.words, "-I.");
 
-    cl_int error = run_clang(&run, log, bitcode);
-    for (int i = 0; i < run.file_count; i++)
-        close(run.files[i]);
-    free(run.files);
-    tg_words_finish(&run.words);
+    static const struct tg_cached_step step = { "clang", digest_job, run_job };
+    cl_int error =
+        job.words.out_of_memory ? CL_OUT_OF_HOST_MEMORY : tg_cached(&step, &job, log, bitcode);
+    tg_words_finish(&job.words);
     return error;
 }

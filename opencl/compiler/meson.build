@@ -32,6 +32,9 @@ llvm = declare_dependency(
     compile_args: ['-isystem', llvm_facts[2]],
     dependencies: cc.find_library('LLVM-' + llvm_major, dirs: llvm_facts[3]),
 )
+# The cache's keys hold this file's build id. The link to it is only in the development package.
+llvm_library = run_command('realpath', llvm_facts[3] / 'libLLVM-@0@.so'.format(llvm_major), check: true)
+llvm_library = llvm_library.stdout().strip()
 
 # OpenCL C that becomes part of the module: the builtins, and the CPU's form of the primitives.
 opencl_c_libraries = {
@@ -96,6 +99,7 @@ compiler_module = shared_module(
     c_args: compiler_args,
     include_directories: compiler_include,
     dependencies: [llvm, compiler_headers, threads],
+    link_args: '-Wl,--build-id',
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: get_option('libdir') / 'tegula' / 'compiler',
@@ -107,12 +111,14 @@ tegula_compiler = declare_dependency(
     link_with: static_library(
         'tegula-compiler',
         'backend.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
-        'words.c', 'cpu/load.c', 'cpu/relocate.c',
+        'words.c', 'cpu/load.c', 'cpu/relocate.c', 'pack.c',
+        'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c',
         '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
         '../../lib/blit/host/cpus.c', '../../lib/blit/host/pool.c',
         embedded['image_access'],
         c_args: compiler_args + [
             '-DTG_CLANG="@0@"'.format(clang.full_path()),
+            '-DTG_LLVM_LIBRARY="@0@"'.format(llvm_library),
             '-DTG_BACKEND_PATH="compiler/libtegula-llvm.so"',
         ],
         include_directories: compiler_include,
@@ -121,6 +127,7 @@ tegula_compiler = declare_dependency(
         ],
         gnu_symbol_visibility: 'hidden',
     ),
+    link_args: '-Wl,--build-id',
     include_directories: public_include,
     dependencies: [tegula, compiler_headers],
 )

@@ -65,20 +65,6 @@ cl_int tg_module_load(const void *binary, size_t size_B, struct tg_module **modu
     return tg_module_create(header.type, bitcode, module);
 }
 
-void tg_kernels_free(struct tg_kernel_info *kernels, size_t count)
-{
-    for (size_t k = 0; k < count; k++) {
-        for (uint32_t i = 0; i < kernels[k].arg_count; i++) {
-            free(kernels[k].args[i].name);
-            free(kernels[k].args[i].type_name);
-        }
-        free(kernels[k].args);
-        free(kernels[k].attributes);
-        free(kernels[k].name);
-    }
-    free(kernels);
-}
-
 struct tg_module *tg_module_retain(struct tg_module *module)
 {
     module->references++;
@@ -90,7 +76,7 @@ void tg_module_release(struct tg_module *module)
     if (!module || --module->references)
         return;
     tg_variants_free(module->variants);
-    tg_kernels_free(module->kernels, module->kernel_count);
+    free(module->linked);
     pthread_mutex_destroy(&module->generating);
     free(module->binary.data);
     free(module);

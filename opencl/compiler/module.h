@@ -13,6 +13,7 @@ struct tg_module {
     cl_program_binary_type type;
     struct tg_bytes binary;
     struct tg_bytes bitcode; /* within the binary */
+    void *linked;            /* the block that the kernels lie in */
     struct tg_kernel_info *kernels;
     size_t kernel_count;
     pthread_mutex_t generating;
@@ -22,5 +23,3 @@ struct tg_module {
 /* Copies the bitcode. */
 cl_int tg_module_create(cl_program_binary_type type, struct tg_bytes bitcode,
                         struct tg_module **module);
-
-void tg_kernels_free(struct tg_kernel_info *kernels, size_t count);

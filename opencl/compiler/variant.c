@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cache/cache.h"
+
 struct tg_variant {
     struct tg_variant *next;
     const struct tg_kernel_info *kernel;
@@ -21,12 +23,38 @@ static struct tg_variant *look_up(struct tg_module *executable, const struct tg_
     return NULL;
 }
 
+struct job {
+    struct tg_bytes executable;
+    const struct tg_kernel_info *kernel;
+    struct tg_bytes key;
+};
+
+static void digest_job(const void *data, struct tg_digest *digest)
+{
+    const struct job *job = data;
+    tg_backend_digest(digest);
+    tg_digest_processor(digest);
+    tg_digest_text(digest, getenv("TEGULA_CPU"));
+    tg_digest_add(digest, job->executable.data, job->executable.size_B);
+    tg_digest_text(digest, job->kernel->name);
+    tg_digest_add(digest, job->key.data, job->key.size_B);
+}
+
+static cl_int run_job(const void *data, char **log, struct tg_bytes *object)
+{
+    const struct job *job = data;
+    const struct tg_backend *backend = tg_backend(log);
+    return backend ? backend->cpu_generate(job->executable, job->kernel, job->key, log, object)
+                   : CL_OUT_OF_RESOURCES;
+}
+
 static cl_int generate(struct tg_module *executable, struct tg_variant *variant,
                        tg_printf_function *print, char **log)
 {
-    struct tg_bytes object = { 0 }, key = { variant->key, variant->key_B };
-    cl_int error =
-        tg_backend(log)->cpu_generate(executable->bitcode, variant->kernel, key, log, &object);
+    static const struct tg_cached_step step = { "cpu", digest_job, run_job };
+    struct job job = { executable->bitcode, variant->kernel, { variant->key, variant->key_B } };
+    struct tg_bytes object = { 0 };
+    cl_int error = tg_cached(&step, &job, log, &object);
     if (!error)
         error = tg_cpu_load(object, print, log, &variant->code);
     free(object.data);

@@ -16,7 +16,6 @@ driver_env = {
     # The leak checker misjudges the thread-local storage of an LLVM that was loaded late.
     'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
     'OCL_ICD_VENDORS': driver_vendors,
-    'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
 }
 driver_targets = [driver, compiler_module]
 

@@ -22,6 +22,9 @@ void test_skip(const char *what, const char *why)
 
 int main(void)
 {
+    /* Drivers keep their kernels there. */
+    setenv("XDG_CACHE_HOME", TEST_CACHE, 1);
+
     SRunner *runner = srunner_create(test_suite());
     srunner_run_all(runner, CK_ENV);
     int run = srunner_ntests_run(runner);

@@ -105,6 +105,7 @@ START_TEST(llvm_is_loaded_by_the_first_link)
 {
     struct tg_module *object, *executable;
     char *log = NULL;
+    setenv("TEGULA_CACHE", "off", true);
     ck_assert(!tg_compile(&tg_cpu_language, &(struct tg_source){ store_x }, "-DX", &log, &object));
     ck_assert(!has_llvm());
     ck_assert(!tg_link(&object, 1, NULL, &log, &executable));
@@ -119,6 +120,7 @@ END_TEST
 
 START_TEST(another_llvm_may_be_in_the_process)
 {
+    setenv("TEGULA_CACHE", "off", true);
     ck_assert(dlopen(OTHER_LLVM, RTLD_NOW | RTLD_GLOBAL));
     ck_assert_int_eq(result_of(rig_build(store_x, "-DX=clz(4)")), 29);
 }
@@ -151,6 +153,7 @@ END_TEST
 
 START_TEST(a_program_may_ignore_its_children)
 {
+    setenv("TEGULA_CACHE", "off", true);
     signal(SIGCHLD, SIG_IGN);
     ck_assert_int_eq(result_of(rig_build(store_x, "-DX=5")), 5);
     expect_failure(store_x, NULL, CL_BUILD_PROGRAM_FAILURE, "'X'");
