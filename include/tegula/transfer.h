@@ -29,6 +29,20 @@ TG_API enum tg_status tg_host_engine_create(const struct tg_host_desc *desc,
 /* Waits until no transfer needs the engine. Unmap its mappings first. NULL is ignored. */
 TG_API void tg_engine_destroy(struct tg_engine *engine);
 
+/* The threads that an engine has by default: one for each CPU that the process may use. */
+TG_API uint32_t tg_host_threads(void);
+
+/* Its threads, the caller's included: 1 for NULL. */
+TG_API uint32_t tg_engine_threads(const struct tg_engine *engine);
+
+/*
+ * Lends you the engine's threads: calls task(data, i) once for each i below count, and returns
+ * when all have returned. The calling thread takes part, and may be the only one, so tasks must
+ * not wait for each other. They may use the engine.
+ */
+TG_API void tg_engine_for_each(struct tg_engine *engine, uint64_t count,
+                               void (*task)(void *data, uint64_t index), void *data);
+
 /* These return when the transfer is done, and on the host they allocate nothing. */
 TG_API enum tg_status tg_read(struct tg_engine *engine, const struct tg_image *image,
                               const struct tg_box *box, const struct tg_linear *to);

@@ -47,6 +47,22 @@ void tg_engine_destroy(struct tg_engine *engine)
     free(engine);
 }
 
+uint32_t tg_engine_threads(const struct tg_engine *engine)
+{
+    return engine ? engine->pool.threads : 1;
+}
+
+void tg_engine_for_each(struct tg_engine *engine, uint64_t count,
+                        void (*task)(void *data, uint64_t index), void *data)
+{
+    uint32_t threads = (uint32_t)tg_min(tg_engine_threads(engine), count);
+    if (threads > 1)
+        tg_pool_run(&engine->pool, threads, count, task, data);
+    else
+        for (uint64_t index = 0; index < count; index++)
+            task(data, index);
+}
+
 void *tg_engine_device(const struct tg_engine *engine, const struct tg_engine_ops *ops)
 {
     return engine && engine->ops == ops ? engine->device : NULL;

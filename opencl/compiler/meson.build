@@ -106,7 +106,6 @@ compiler_module = shared_module(
     install_rpath: llvm_facts[3],
 )
 
-# Kernels run on the same kind of pool as the library's transfers, which the library does not export.
 tegula_compiler = declare_dependency(
     link_with: static_library(
         'tegula-compiler',
@@ -114,7 +113,6 @@ tegula_compiler = declare_dependency(
         'words.c', 'cpu/load.c', 'cpu/relocate.c', 'pack.c',
         'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c',
         '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
-        '../../lib/blit/host/cpus.c', '../../lib/blit/host/pool.c',
         embedded['image_access'],
         c_args: compiler_args + [
             '-DTG_CLANG="@0@"'.format(clang.full_path()),

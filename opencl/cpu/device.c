@@ -6,12 +6,8 @@
 #include "cpu/launch.h"
 #include "runtime/program.h"
 
-static struct tg_launcher *launcher;
-
 static cl_int start(cl_device_id device)
 {
-    if (!launcher && !(launcher = tg_launcher_create()))
-        return CL_OUT_OF_HOST_MEMORY;
     return rt_error_of(tg_host_engine_create(NULL, &device->engine));
 }
 
@@ -68,7 +64,6 @@ static union tg_launch_arg translate(const struct rt_launch *launch, uint32_t in
 
 static cl_int run(cl_device_id device, const struct rt_launch *launch)
 {
-    (void)device;
     struct tg_ndrange range = { .dimensions = launch->dimensions };
     for (size_t i = 0; i < RT_COUNT(range.global); i++) {
         range.offset[i] = launch->offset[i];
@@ -83,7 +78,8 @@ static cl_int run(cl_device_id device, const struct rt_launch *launch)
     for (uint32_t i = 0; i < count; i++)
         args[i] = translate(launch, i);
     char *log = NULL;
-    cl_int error = tg_launch(launcher, launch->executable, launch->kernel, &range, args, &log);
+    cl_int error =
+        tg_launch(device->engine, launch->executable, launch->kernel, &range, args, &log);
     if (error && log)
         rt_launch_report(launch, log);
     free(log);

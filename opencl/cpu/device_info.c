@@ -44,7 +44,7 @@ void rt_cpu_describe(struct rt_device_info *info)
         .platform_name = "Tegula",
         .name = "Tegula CPU",
         .type = CL_DEVICE_TYPE_CPU,
-        .compute_units = tg_launcher_threads(),
+        .compute_units = tg_host_threads(),
         .vector_B = vector_B(),
         .cache_line_B = (cl_uint)system_value(_SC_LEVEL1_DCACHE_LINESIZE, 64),
         .cache_B = system_value(_SC_LEVEL3_CACHE_SIZE, 1 << 20),

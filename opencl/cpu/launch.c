@@ -1,12 +1,11 @@
 #include "launch.h"
 
 #include <fenv.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "../compiler/variant.h"
-#include "blit/host/cpus.h"
-#include "blit/host/pool.h"
 #include "launch_image.h"
 #include "launch_printf.h"
 #include "util.h"
@@ -20,13 +19,6 @@ enum {
     SCRATCH_ALIGN_B = 4096,
 };
 
-struct tg_launcher {
-    uint32_t threads;
-    pthread_mutex_t starting;
-    atomic_bool started;
-    struct tg_pool pool;
-};
-
 struct launch {
     const struct tg_cpu_code *code;
     struct tg_cpu_group first; /* what all groups have in common */
@@ -35,42 +27,6 @@ struct launch {
     atomic_uint_fast64_t next_group;
     atomic_bool printed;
 };
-
-uint32_t tg_launcher_threads(void)
-{
-    return (uint32_t)tg_min(tg_cpu_count(), TG_MAX_THREADS);
-}
-
-struct tg_launcher *tg_launcher_create(void)
-{
-    struct tg_launcher *launcher = calloc(1, sizeof *launcher);
-    if (launcher) {
-        launcher->threads = tg_launcher_threads();
-        pthread_mutex_init(&launcher->starting, NULL);
-    }
-    return launcher;
-}
-
-void tg_launcher_destroy(struct tg_launcher *launcher)
-{
-    if (!launcher)
-        return;
-    if (launcher->started)
-        tg_pool_finish(&launcher->pool);
-    pthread_mutex_destroy(&launcher->starting);
-    free(launcher);
-}
-
-static bool start_threads(struct tg_launcher *launcher)
-{
-    if (!launcher->started) {
-        pthread_mutex_lock(&launcher->starting);
-        if (!launcher->started)
-            launcher->started = tg_pool_init(&launcher->pool, launcher->threads) == TG_OK;
-        pthread_mutex_unlock(&launcher->starting);
-    }
-    return launcher->started;
-}
 
 static int print(const struct tg_cpu_group *group, const char *format,
                  const struct tg_printf_value *values, uint32_t count)
@@ -188,7 +144,7 @@ static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union 
     return tg_round_up(local_B, SCRATCH_ALIGN_B);
 }
 
-static cl_int run(struct tg_launcher *launcher, struct launch *launch)
+static cl_int run(struct tg_engine *engine, struct launch *launch)
 {
     const uint64_t *size = launch->first.size;
     uint64_t frames = launch->code->frame_per_item ? size[0] * size[1] * size[2] : 1;
@@ -196,22 +152,19 @@ static cl_int run(struct tg_launcher *launcher, struct launch *launch)
         return CL_OUT_OF_RESOURCES;
     launch->frames_B = tg_round_up(frames * launch->code->frame_B, SCRATCH_ALIGN_B);
 
-    uint32_t threads = (uint32_t)tg_min(launcher->threads, launch->groups);
-    if (threads > 1 && start_threads(launcher))
-        tg_pool_run(&launcher->pool, threads, threads, run_groups, launch);
-    else
-        run_groups(launch, 0);
+    tg_engine_for_each(engine, tg_min(tg_engine_threads(engine), launch->groups), run_groups,
+                       launch);
     if (launch->printed)
         fflush(stdout);
     return launch->next_group >= launch->groups ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
 
-cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
+cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
                  const struct tg_kernel_info *kernel, const struct tg_ndrange *range,
                  const union tg_launch_arg *args, char **log)
 {
     struct launch launch = { .first.launch = &launch };
-    if (!shape_groups(&launch, kernel, range, launcher->threads))
+    if (!shape_groups(&launch, kernel, range, tg_engine_threads(engine)))
         return CL_OUT_OF_RESOURCES;
     if (!launch.groups)
         return CL_SUCCESS;
@@ -227,7 +180,7 @@ cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
         error = tg_variant_find(executable, kernel, key, print, &launch.code, log);
     }
     if (!error)
-        error = run(launcher, &launch);
+        error = run(engine, &launch);
     free(constants);
     free(descriptors);
     free(slots);

@@ -3,7 +3,7 @@
 
 #include "../compiler/compiler.h"
 
-#include <tegula/image.h>
+#include <tegula/transfer.h>
 
 /* What the device reports. */
 enum {
@@ -44,23 +44,13 @@ struct tg_ndrange {
     size_t local[3]; /* divides global; zeros take the kernel's required size, or a good one */
 };
 
-/* Threads that start with the first launch that can use them, and sleep between launches. */
-struct tg_launcher;
-
-/* NULL if memory ran out. */
-struct tg_launcher *tg_launcher_create(void);
-void tg_launcher_destroy(struct tg_launcher *launcher);
-
-/* CL_DEVICE_MAX_COMPUTE_UNITS */
-uint32_t tg_launcher_threads(void);
-
 /*
  * Runs a kernel, which is one of tg_module_kernels(executable), and returns when it is done and
- * its printf output is on stdout. The calling thread takes part, and several may call at once.
+ * its printf output is on stdout. It uses the engine's threads, and several may call at once.
  * The first launch of a kernel generates its machine code. An empty range runs nothing.
  * Fails with CL_OUT_OF_HOST_MEMORY or CL_OUT_OF_RESOURCES, and may say why in *log, as tg_build
  * does.
  */
-cl_int tg_launch(struct tg_launcher *launcher, struct tg_module *executable,
+cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
                  const struct tg_kernel_info *kernel, const struct tg_ndrange *range,
                  const union tg_launch_arg *args, char **log);

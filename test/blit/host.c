@@ -1,6 +1,7 @@
 /* The host engine: the common suite at each thread count, and what is particular to it. */
 #include <dirent.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -149,6 +150,32 @@ static void fill_large_image(struct tg_engine *engine)
     test_image_finish(&image);
 }
 
+struct tally {
+    struct tg_engine *engine;
+    atomic_uint calls[100];
+};
+
+static void count_call(void *data, uint64_t index)
+{
+    ((struct tally *)data)->calls[index]++;
+}
+
+static void count_those_before(void *data, uint64_t index)
+{
+    tg_engine_for_each(((struct tally *)data)->engine, index, count_call, data);
+}
+
+START_TEST(nested_loops_call_each_task_once)
+{
+    struct tally tally = { _i ? engine_of(_i, TG_ISA_BEST) : NULL };
+    ck_assert_uint_eq(tg_engine_threads(tally.engine), _i ? _i : 1);
+    tg_engine_for_each(tally.engine, COUNT(tally.calls), count_those_before, &tally);
+    for (size_t i = 0; i < COUNT(tally.calls); i++)
+        ck_assert_uint_eq(tally.calls[i], COUNT(tally.calls) - 1 - i);
+    tg_engine_destroy(tally.engine);
+}
+END_TEST
+
 START_TEST(idle_threads_sleep)
 {
     struct tg_engine *engine = five_threads();
@@ -227,6 +254,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, plain_calls_match_the_model);
     tcase_add_loop_test(tcase, every_instruction_set_and_thread_count_agree, 0, 3);
     tcase_add_test(tcase, linear_memory_is_mapped_in_place);
+    tcase_add_loop_test(tcase, nested_loops_call_each_task_once, 0, 5);
     tcase_add_test(tcase, idle_threads_sleep);
     tcase_add_test(tcase, the_pool_follows_the_affinity);
     tcase_add_test(tcase, a_forked_child_can_use_the_engine);

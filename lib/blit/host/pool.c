@@ -1,5 +1,7 @@
 #include "blit/host/pool.h"
 
+#include <tegula/transfer.h>
+
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -96,12 +98,17 @@ void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
     sem_destroy(&batch.done);
 }
 
+uint32_t tg_host_threads(void)
+{
+    return (uint32_t)tg_min(tg_cpu_count(), TG_MAX_THREADS);
+}
+
 enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads)
 {
     *pool = (struct tg_pool){ .threads = 1, .process = getpid() };
     pthread_mutex_init(&pool->lock, NULL);
     sem_init(&pool->wake, 0, 0);
-    threads = (uint32_t)tg_min(threads ? threads : tg_cpu_count(), TG_MAX_THREADS);
+    threads = threads ? (uint32_t)tg_min(threads, TG_MAX_THREADS) : tg_host_threads();
     for (; pool->threads < threads; pool->threads++) {
         enum tg_status status = tg_thread_start(&pool->workers[pool->threads - 1], serve, pool);
         if (status != TG_OK) {

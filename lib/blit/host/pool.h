@@ -22,7 +22,7 @@ struct tg_pool {
     bool stopping;
 };
 
-/* With 0 threads, as many as tg_cpu_count(). */
+/* With 0 threads, as many as tg_host_threads(). */
 enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads);
 void tg_pool_finish(struct tg_pool *pool);
 

@@ -187,7 +187,7 @@ START_TEST(printf_formats_scalars_and_vectors)
 END_TEST
 
 struct shared {
-    struct tg_launcher *launcher;
+    struct tg_engine *engine;
     struct tg_module *module;
     int count;
 };
@@ -197,7 +197,7 @@ static void *count_up(void *argument)
     struct shared *shared = argument;
     tg_module_release(rig_build("kernel void k(global float *p) { *p = sin(*p); }", NULL));
     for (int i = 0; i < 50; i++)
-        ck_assert(!tg_launch(shared->launcher, shared->module, rig_kernel(shared->module, "k"),
+        ck_assert(!tg_launch(shared->engine, shared->module, rig_kernel(shared->module, "k"),
                              &(struct tg_ndrange){ 1, .global = { 1000 } },
                              &(union tg_launch_arg){ .buffer = &shared->count },
                              &(char *){ NULL }));
@@ -207,12 +207,13 @@ static void *count_up(void *argument)
 START_TEST(threads_build_and_launch_at_once)
 {
     struct shared shared = {
-        tg_launcher_create(),
+        NULL,
         rig_build(
             "kernel void k(global atomic_int *p) {"
             "  atomic_fetch_add_explicit(p, 1, memory_order_relaxed, memory_scope_work_group); }",
             "-cl-std=CL3.0"),
     };
+    ck_assert_int_eq(tg_host_engine_create(NULL, &shared.engine), TG_OK);
     pthread_t threads[4];
     for (size_t i = 0; i < COUNT(threads); i++)
         pthread_create(&threads[i], NULL, count_up, &shared);
@@ -220,7 +221,7 @@ START_TEST(threads_build_and_launch_at_once)
         pthread_join(threads[i], NULL);
     ck_assert_int_eq(shared.count, 4 * 50 * 1000);
     tg_module_release(shared.module);
-    tg_launcher_destroy(shared.launcher);
+    tg_engine_destroy(shared.engine);
 }
 END_TEST
 

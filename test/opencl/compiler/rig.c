@@ -25,12 +25,13 @@ const struct tg_kernel_info *rig_kernel(const struct tg_module *module, const ch
 
 void rig_launch(struct tg_module *module, struct tg_ndrange range, const union tg_launch_arg *args)
 {
-    struct tg_launcher *launcher = tg_launcher_create();
+    struct tg_engine *engine;
+    ck_assert_int_eq(tg_host_engine_create(NULL, &engine), TG_OK);
     char *log = NULL;
-    cl_int error = tg_launch(launcher, module, rig_kernel(module, "k"), &range, args, &log);
+    cl_int error = tg_launch(engine, module, rig_kernel(module, "k"), &range, args, &log);
     ck_assert_msg(error == CL_SUCCESS, "error %d: %.2000s", error, log ? log : "");
     free(log);
-    tg_launcher_destroy(launcher);
+    tg_engine_destroy(engine);
 }
 
 void rig_run(const char *source, const char *options, size_t items, size_t group_size, void *data)
