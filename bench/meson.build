@@ -36,7 +36,8 @@ if opencl.found() and not is_disabler(driver)
         dependencies: bench_support,
     )
     executable(
-        'kernels', 'driver/contestant.c', 'driver/kernels.c', 'driver/table.c', 'driver/trial.c',
+        'kernels', 'driver/contestant.c', 'driver/ffmpeg.c', 'driver/kernels.c', 'driver/table.c',
+        'driver/trial.c',
         c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-DDRIVER_ICD="@0@"'.format(driver_vendors / 'tegula.icd')],
         dependencies: [bench_cases, opencl],
     )

@@ -1,19 +1,22 @@
 /* The driver beside the other OpenCL drivers that have a CPU device. */
+#include <ftw.h>
 #include <getopt.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "ffmpeg.h"
 #include "table.h"
 
 static const char usage[] =
     "options: [--only SECTION,...] [--case NAME,...] [--size WxH,...] [--tiling NAME,...]\n"
-    "         [--rounds N] [--alone] [PEER.icd]...\n"
-    "sections: images, buffers, transfers, latency";
+    "         [--rounds N] [--frames N] [--alone] [PEER.icd]...\n"
+    "sections: images, buffers, transfers, latency, ffmpeg, cold, warm";
 
 static struct table table = { .rounds = 5 };
 static const char *only, *cases, *sizes;
+static uint32_t frames = 30;
 
 /* No list has everything. */
 static bool is_listed(const char *list, const char *word)
@@ -25,17 +28,7 @@ static bool is_listed(const char *list, const char *word)
     return !list;
 }
 
-static double begin(struct contestant *contestant, const struct trial *trial)
-{
-    return contestant_ask(contestant, trial_begin, trial);
-}
-
-static double sample(struct contestant *contestant, const struct trial *trial)
-{
-    return contestant_ask(contestant, trial_sample, trial);
-}
-
-static const struct table_method steady = { begin, sample };
+static const struct table_method steady = { trial_begin, trial_sample };
 
 static void add(const struct table_method *method, struct trial trial)
 {
@@ -84,6 +77,53 @@ static void race_latency(void)
     add(&steady, (struct trial){ "read", bench_cases, { 1, 1 }, TRIAL_READ });
 }
 
+static void race_ffmpeg(void)
+{
+    static const struct table_method method = { ffmpeg_begin, ffmpeg_sample };
+    struct trial trial;
+    for (size_t i = 0; (trial = ffmpeg_trial(i, frames)).name; i++)
+        add(&method, trial);
+}
+
+static char *cache;
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type;
+    return place->level ? remove(path) : 0;
+}
+
+static void empty_the_cache(struct contestant *contestant)
+{
+    contestant_stop(contestant);
+    nftw(cache, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void race_first_results(void (*reset)(struct contestant *contestant))
+{
+    const struct table_method method = { trial_begin, trial_begin, reset };
+    char directory[] = P_tmpdir "/tegula-bench-XXXXXX";
+    bench_require((cache = mkdtemp(directory)), "no directory could be made for the caches");
+    setenv("XDG_CACHE_HOME", cache, true);
+    for (const struct bench_case *c = bench_cases; c < bench_cases + bench_case_count; c++)
+        if (!c->size.width && (cases || is_listed("invert,gaussian,turn", c->name)))
+            add_at_sizes(&method, (struct trial){ c->name, c }, "256x256");
+    for (size_t i = 0; i < table.count; i++)
+        empty_the_cache(&table.contestants[i]);
+    remove(cache);
+    cache = NULL;
+}
+
+static void race_cold(void)
+{
+    race_first_results(empty_the_cache);
+}
+
+static void race_warm(void)
+{
+    race_first_results(contestant_stop);
+}
+
 static bool enter(const char *icd, const char *tiling)
 {
     bench_require(table.count < TABLE_MAX_CONTESTANTS, "too many contestants");
@@ -103,13 +143,10 @@ static bool enter(const char *icd, const char *tiling)
 static void enter_all(int argc, char **argv)
 {
     static const struct option known[] = {
-        { "only", required_argument, NULL, 'o' },
-        { "case", required_argument, NULL, 'c' },
-        { "size", required_argument, NULL, 's' },
-        { "tiling", required_argument, NULL, 't' },
-        { "rounds", required_argument, NULL, 'r' },
-        { "alone", no_argument, NULL, 'a' },
-        { 0 },
+        { "only", required_argument, NULL, 'o' },   { "case", required_argument, NULL, 'c' },
+        { "size", required_argument, NULL, 's' },   { "tiling", required_argument, NULL, 't' },
+        { "rounds", required_argument, NULL, 'r' }, { "frames", required_argument, NULL, 'f' },
+        { "alone", no_argument, NULL, 'a' },        { 0 },
     };
     static const char *const all_tilings[] = { "linear", "x", "y", "tile4" };
     static glob_t installed;
@@ -122,6 +159,9 @@ static void enter_all(int argc, char **argv)
         sizes = option == 's' ? optarg : sizes;
         tilings = option == 't' ? optarg : tilings;
         is_alone |= option == 'a';
+        if (option == 'f')
+            frames = (uint32_t)strtoul(optarg, NULL, 10);
+        bench_require(frames, usage);
         if (option == 'r')
             table.rounds = (int)(strtoul(optarg, NULL, 10) % TABLE_MAX_ROUNDS) | 1;
     }
@@ -145,10 +185,9 @@ int main(int argc, char **argv)
         const char *name;
         void (*race)(void);
     } sections[] = {
-        { "images", race_images },
-        { "buffers", race_buffers },
-        { "transfers", race_transfers },
-        { "latency", race_latency },
+        { "images", race_images },   { "buffers", race_buffers }, { "transfers", race_transfers },
+        { "latency", race_latency }, { "ffmpeg", race_ffmpeg },   { "cold", race_cold },
+        { "warm", race_warm },
     };
     enter_all(argc, argv);
     for (size_t i = 0; i < COUNT(sections); i++) {

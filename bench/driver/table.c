@@ -9,6 +9,14 @@ struct row {
     bool is_wrong[TABLE_MAX_CONTESTANTS];
 };
 
+static double take_step(struct contestant *contestant, const struct table_method *method,
+                        trial_step *step, const struct trial *trial)
+{
+    if (method->reset)
+        method->reset(contestant);
+    return contestant_ask(contestant, step, trial);
+}
+
 /* A peer is right if it agrees with our first result, which needs one such peer, if any ran. */
 static void judge(struct table *table, const struct trial *trial, struct row *row)
 {
@@ -49,7 +57,7 @@ static void race(struct table *table, const struct table_method *method, const s
             if (isinf(row->seconds[i]) ||
                 (i >= table->ours && (row->is_wrong[i] || row->seconds[i] > limit)))
                 continue;
-            double sample = method->sample(&table->contestants[i], trial);
+            double sample = take_step(&table->contestants[i], method, method->sample, trial);
             samples[i][counts[i]++] = sample;
             row->seconds[i] = isinf(sample) ? sample : bench_median(samples[i], counts[i]);
         }
@@ -100,7 +108,7 @@ void table_add_row(struct table *table, const struct table_method *method,
         print_heading(table);
     struct row row = { 0 };
     for (size_t i = 0; i < table->count; i++)
-        row.seconds[i] = method->begin(&table->contestants[i], trial);
+        row.seconds[i] = take_step(&table->contestants[i], method, method->begin, trial);
     judge(table, trial, &row);
     race(table, method, trial, &row);
     print_row(table, trial, &row);

@@ -24,8 +24,8 @@ struct table {
 
 /* How a section's trials run. */
 struct table_method {
-    double (*begin)(struct contestant *contestant, const struct trial *trial);
-    double (*sample)(struct contestant *contestant, const struct trial *trial);
+    trial_step *begin, *sample;
+    void (*reset)(struct contestant *contestant); /* before each step, or NULL */
 };
 
 void table_add_row(struct table *table, const struct table_method *method,

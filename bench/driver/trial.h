@@ -17,6 +17,7 @@ struct trial {
     const struct bench_case *c;
     struct bench_size size;
     enum trial_command command;
+    const struct filter *filter; /* ffmpeg's, with as many frames as the size is deep */
 };
 
 struct trial_result {
