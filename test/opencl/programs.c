@@ -1,4 +1,5 @@
 /* Programs and kernels as objects: building, binaries, arguments and ranges. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "opencl/rig.h"
@@ -174,6 +175,33 @@ START_TEST(bad_arguments_and_ranges_are_refused)
 }
 END_TEST
 
+static void CL_CALLBACK keep_text(const char *text, const void *detail, size_t detail_B, void *kept)
+{
+    (void)detail, (void)detail_B;
+    *(char **)kept = strdup(text);
+}
+
+START_TEST(a_kernel_without_code_tells_the_context)
+{
+    /* The name passes for a primitive until the device looks for it. */
+    const char *source = "void __tg_absent(void); kernel void lost(void) { __tg_absent(); }";
+    char *text = NULL;
+    cl_context context = clCreateContext(NULL, 1, &rig.device, keep_text, &text, NULL);
+    cl_command_queue queue = clCreateCommandQueue(context, rig.device, 0, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    ASSERT_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = clCreateKernel(program, "lost", NULL);
+    ASSERT_CL(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    ck_assert_int_eq(clFinish(queue), CL_OUT_OF_RESOURCES);
+    ck_assert(text && strstr(text, "lost") && strstr(text, "absent"));
+    free(text);
+    clReleaseKernel(kernel);
+    clReleaseProgram(program);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("driver programs");
@@ -183,5 +211,6 @@ Suite *test_suite(void)
     tcase_add_test(tcase, objects_link_with_their_headers);
     tcase_add_test(tcase, a_launch_keeps_its_arguments_as_they_were);
     tcase_add_test(tcase, bad_arguments_and_ranges_are_refused);
+    tcase_add_test(tcase, a_kernel_without_code_tells_the_context);
     return suite;
 }

@@ -142,6 +142,21 @@ START_TEST(a_module_may_be_released_at_exit)
 }
 END_TEST
 
+/* Pointers in constants, an alignment beyond a page, and a copy long enough to call memcpy. */
+START_TEST(machine_code_finds_its_data_and_helpers)
+{
+    const char *source =
+        "constant int a[] __attribute__((aligned(65536))) = { 5, 6 }, b[] = { 7, 8 };"
+        "constant int *constant tables[] = { a, b + 1 };"
+        "typedef struct { int words[4096]; } block;"
+        "kernel void k(global block *p) { p[1] = p[0]; global int *w = p->words;"
+        "w[0] = *tables[w[0]]; w[1] = (ulong)tables[w[1]] % 65536; }";
+    static int blocks[2][4096] = { { 1, 0, [4095] = 9 } };
+    rig_run(source, NULL, 1, 1, blocks);
+    ck_assert(blocks[0][0] == 8 && blocks[0][1] == 0 && blocks[1][4095] == 9);
+}
+END_TEST
+
 START_TEST(missing_tools_are_named)
 {
     setenv("TEGULA_LLVM_MODULE", "/no/such/module.so", true);
@@ -293,6 +308,7 @@ Suite *test_suite(void)
     else
         test_skip("another LLVM in the process", "LLVM 15 is not installed");
     tcase_add_test(all, a_module_may_be_released_at_exit);
+    tcase_add_test(all, machine_code_finds_its_data_and_helpers);
     tcase_add_test(all, missing_tools_are_named);
     tcase_add_test(all, a_program_may_ignore_its_children);
     tcase_add_test(all, sources_from_other_systems_and_drivers_build);

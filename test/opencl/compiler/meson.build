@@ -3,10 +3,11 @@ if not tegula_compiler.found()
 endif
 
 compiler_rig = static_library('compiler-rig', 'rig.c', dependencies: [test_support, tegula_compiler])
-foreach name : ['build', 'kernels', 'math']
+foreach name : ['build', 'cache', 'kernels', 'math']
     program = executable(
         name, name + '.c',
         link_with: compiler_rig,
+        link_args: name == 'cache' ? '-Wl,--wrap=posix_spawnp,--wrap=writev' : [],
         dependencies: [test_support, tegula_compiler, cc.find_library('m')],
     )
     test(
