@@ -18,6 +18,10 @@ add_project_arguments(
     language: 'c',
 )
 
+if get_option('fuzz')
+    add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 pkgconfig = import('pkgconfig')
 threads = dependency('threads')
 public_include = include_directories('include')

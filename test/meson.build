@@ -33,3 +33,4 @@ if png.found()
 endif
 subdir('opencl')
 subdir('opencl/compiler')
+subdir('fuzz')

@@ -28,16 +28,22 @@ tool_files = static_library(
     'report.c', 'samples.c', 'sink.c', 'yuv.c', 'yuv_matrix.c',
     dependencies: [linked_tegula, png, yuv, libm],
 )
+tool_commands = declare_dependency(
+    link_with: static_library(
+        'tool-commands',
+        'convert.c', 'dump.c', 'engine.c', 'formats.c', 'layout.c', 'names.c', 'options.c',
+        'guess.c', 'guess_band.c', 'guess_pitch.c', 'guess_rank.c', 'guess_shades.c',
+        'guess_size.c', 'stream.c', 'svg.c', 'svg_plan.c',
+        objects: device_objects,
+        link_with: tool_files,
+        dependencies: [device, linked_tegula, threads, png, yuv, libm],
+    ),
+    dependencies: linked_tegula,
+)
 tool = executable(
-    'tegula',
-    'convert.c', 'formats.c', 'layout.c', 'main.c', 'names.c', 'options.c', 'stream.c',
-    'dump.c', 'engine.c',
-    'guess.c', 'guess_band.c', 'guess_pitch.c', 'guess_rank.c', 'guess_shades.c', 'guess_size.c',
-    'svg.c', 'svg_plan.c',
+    'tegula', 'main.c',
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
-    objects: device_objects,
-    link_with: tool_files,
-    dependencies: [device, linked_tegula, threads, png, yuv, libm],
+    dependencies: tool_commands,
     install: true,
 )
 demo = executable(
