@@ -28,6 +28,15 @@ public_include = include_directories('include')
 # While the version is 0.x, a minor version may change a public struct.
 soversion = '0.1'
 
+# Another project gets the libraries, and whatever else it asks for.
+wanted = {}
+foreach name : ['driver', 'tests', 'tool']
+    wanted += {name: get_option(name).disable_auto_if(meson.is_subproject())}
+endforeach
+
+doc_directory = get_option('datadir') / 'doc' / 'tegula'
+install_data('LICENSE', install_dir: doc_directory, install_tag: 'runtime')
+
 subdir('lib')
 subdir('opencl')
 subdir('tools')

@@ -34,6 +34,7 @@ driver = shared_library(
     install_dir: driver_directory,
     install_rpath: '$ORIGIN/..',
 )
+install_data('../NOTICE', install_dir: doc_directory, install_tag: 'runtime')
 install_headers('../include/tegula/cl_drm_modifier.h', subdir: 'tegula')
 
 # This directory's tegula.icd names the driver in the build tree, for OCL_ICD_VENDORS.

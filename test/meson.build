@@ -1,6 +1,6 @@
 check = dependency(
     'check',
-    required: get_option('tests'),
+    required: wanted['tests'],
     default_options: ['default_library=static', 'warning_level=0', 'werror=false'],
 )
 if not check.found()

@@ -1,5 +1,5 @@
-png = dependency('libpng', version: '>= 1.6', required: get_option('tool'))
-yuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: get_option('tool'))
+png = dependency('libpng', version: '>= 1.6', required: wanted['tool'])
+yuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: wanted['tool'])
 if not png.found() or not yuv.found()
     png = dependency('', required: false) # which stands for the command elsewhere
     subdir_done()
@@ -46,6 +46,8 @@ tool = executable(
     dependencies: tool_commands,
     install: true,
 )
+install_man('tegula.1')
+install_subdir('../docs', install_dir: doc_directory, strip_directory: true, install_tag: 'doc')
 demo = executable(
     'tegula-demo', 'demo.c', 'scene.c',
     link_with: tool_files,

@@ -1,7 +1,7 @@
 # The compiler has two halves. The driver links `tegula_compiler`, which loads the half that needs
 # LLVM when a program is first linked. That module lies at compiler/ below the driver's directory.
 tegula_compiler = dependency('', required: false)
-compiler_required = get_option('driver').require(
+compiler_required = wanted['driver'].require(
     host_machine.cpu_family() in ['x86_64', 'aarch64'],
     error_message: 'the driver loads machine code only for x86-64 and AArch64',
 )
@@ -99,7 +99,9 @@ compiler_module = shared_module(
     c_args: compiler_args,
     include_directories: compiler_include,
     dependencies: [llvm, compiler_headers, threads],
-    link_args: '-Wl,--build-id',
+    link_args: [
+        '-Wl,--build-id', '-Wl,--version-script=' + meson.current_source_dir() / 'llvm/exports.map',
+    ],
     gnu_symbol_visibility: 'hidden',
     install: true,
     install_dir: get_option('libdir') / 'tegula' / 'compiler',

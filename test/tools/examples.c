@@ -1,4 +1,5 @@
-/* What a newcomer runs first: the README's program, the examples and the demo. */
+/* What a newcomer runs first: the README's program, the examples, the demo and the man page. */
+#include <stdio.h>
 #include <string.h>
 
 #include "command.h"
@@ -44,6 +45,37 @@ START_TEST(the_demo_writes_both_pictures)
 }
 END_TEST
 
+START_TEST(the_man_page_has_every_option)
+{
+    static const char *const commands[] = { "layout", "tile", "detile", "guess" };
+    const char *page = load(MAN_PAGE).data, *help = tegula("%s --help", commands[_i]).data;
+    int count = 0;
+    for (; (help = strstr(help, "\n  --")); help++, count++) {
+        char entry[64];
+        snprintf(entry, sizeof entry, "Fl %.*s", (int)strcspn(help + 4, " "), help + 4);
+        assert_contains(page, entry);
+    }
+    ck_assert_int_ge(count, 4);
+}
+END_TEST
+
+START_TEST(the_man_pages_examples_run)
+{
+    struct blob ramp = new_blob(640 * 480);
+    for (size_t i = 0; i < ramp.size_B; i++)
+        ramp.data[i] = (char)(i % 640 / 3 + i / 640 / 2);
+    save("ramp", ramp);
+    tegula("detile ramp in.png --format R8_UNORM --tiling linear --size 640x480");
+    int count = 0;
+    for (char *line = load(MAN_PAGE).data; (line = strstr(line, "\ntegula ")); count++) {
+        line += strlen("\ntegula ");
+        tegula("%.*s", (int)strcspn(line, "\n"), line);
+    }
+    ck_assert_int_eq(count, 4);
+    assert_same(tegula("tile out.png - --format R8_UNORM --tiling linear"), ramp);
+}
+END_TEST
+
 #ifdef SCREENSHOT
 START_TEST(the_screenshot_example_writes_the_framebuffer)
 {
@@ -65,6 +97,8 @@ Suite *test_suite(void)
     tcase_add_test(tcase, the_readme_shows_what_its_program_prints);
     tcase_add_test(tcase, the_mipmap_example_reads_its_colours_back);
     tcase_add_test(tcase, the_demo_writes_both_pictures);
+    tcase_add_loop_test(tcase, the_man_page_has_every_option, 0, 4);
+    tcase_add_test(tcase, the_man_pages_examples_run);
 #ifdef SCREENSHOT
     tcase_add_test(tcase, the_screenshot_example_writes_the_framebuffer);
 #else

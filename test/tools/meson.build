@@ -14,6 +14,7 @@ paths = []
 foreach name, path : {
     'TEGULA': tool.full_path(),
     'DEMO': demo.full_path(),
+    'MAN_PAGE': meson.project_source_root() / 'tools' / 'tegula.1',
     'MIPMAPS': mipmaps.full_path(),
     'README': readme,
     'README_PROGRAM': readme_program.full_path(),

@@ -1,0 +1,2 @@
+project('consumer', 'cpp')
+executable('consumer', 'consumer.cpp', dependencies: dependency('tegula'), install: true)
