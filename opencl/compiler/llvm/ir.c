@@ -55,6 +55,41 @@ unsigned tg_lanes(LLVMTypeRef type)
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
 }
 
+bool tg_is_division(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMUDiv || opcode == LLVMURem;
+}
+
+bool tg_has_safe_divisor(LLVMValueRef division)
+{
+    LLVMValueRef divisor = LLVMIsAConstantInt(LLVMGetOperand(division, 1));
+    return divisor && LLVMConstIntGetSExtValue(divisor) > 0;
+}
+
+LLVMValueRef tg_i32(const struct tg_unit *unit, uint32_t value)
+{
+    return LLVMConstInt(unit->i32, value, false);
+}
+
+LLVMValueRef tg_i64(const struct tg_unit *unit, uint64_t value)
+{
+    return LLVMConstInt(unit->i64, value, false);
+}
+
+LLVMValueRef tg_steps(LLVMTypeRef integer, unsigned lanes, int64_t first, int64_t step)
+{
+    LLVMValueRef values[256];
+    for (unsigned i = 0; i < lanes; i++)
+        values[i] = LLVMConstInt(integer, first + i * step, true);
+    return LLVMConstVector(values, lanes);
+}
+
+unsigned tg_metadata_kind(const struct tg_unit *unit, const char *name)
+{
+    return LLVMGetMDKindIDInContext(unit->context, name, strlen(name));
+}
+
 unsigned tg_attribute_kind(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
@@ -106,6 +141,35 @@ LLVMValueRef tg_build_call(struct tg_unit *unit, const char *name, LLVMTypeRef r
     }
     return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, args, count,
                           "");
+}
+
+LLVMValueRef tg_build_intrinsic(struct tg_unit *unit, const char *name, LLVMTypeRef *types,
+                                unsigned type_count, LLVMValueRef *args, unsigned count)
+{
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
+        unit->module, LLVMLookupIntrinsicID(name, strlen(name)), types, type_count);
+    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, args, count,
+                          "");
+}
+
+LLVMValueRef tg_build_splat(struct tg_unit *unit, LLVMValueRef value, unsigned lanes)
+{
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind)
+        return value;
+    LLVMValueRef none = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(value), lanes));
+    LLVMValueRef one = LLVMBuildInsertElement(unit->builder, none, value, tg_i64(unit, 0), "");
+    return LLVMBuildShuffleVector(unit->builder, one, none, tg_steps(unit->i32, lanes, 0, 0), "");
+}
+
+LLVMValueRef tg_build_bits(struct tg_unit *unit, LLVMValueRef mask)
+{
+    LLVMTypeRef bits = LLVMIntTypeInContext(unit->context, tg_lanes(LLVMTypeOf(mask)));
+    return LLVMBuildBitCast(unit->builder, mask, bits, "");
+}
+
+LLVMValueRef tg_build_any(struct tg_unit *unit, LLVMValueRef mask)
+{
+    return LLVMBuildIsNotNull(unit->builder, tg_build_bits(unit, mask), "");
 }
 
 LLVMValueRef tg_build_offset(struct tg_unit *unit, LLVMValueRef pointer, uint64_t offset_B)

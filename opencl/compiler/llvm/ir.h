@@ -51,6 +51,16 @@ unsigned tg_lanes(LLVMTypeRef type);
 /* The struct that a parameter passes by value, or NULL. */
 LLVMTypeRef tg_byval_type(LLVMValueRef function, unsigned parameter);
 
+bool tg_is_division(LLVMValueRef instruction); /* of integers, or its remainder */
+bool tg_has_safe_divisor(LLVMValueRef division);
+
+LLVMValueRef tg_i32(const struct tg_unit *unit, uint32_t value);
+LLVMValueRef tg_i64(const struct tg_unit *unit, uint64_t value);
+
+/* The constant vector of first, first + step, ... It has at most 256 lanes. */
+LLVMValueRef tg_steps(LLVMTypeRef integer, unsigned lanes, int64_t first, int64_t step);
+
+unsigned tg_metadata_kind(const struct tg_unit *unit, const char *name);
 unsigned tg_attribute_kind(const char *name);
 void tg_add_attribute(struct tg_unit *unit, LLVMValueRef function, const char *name);
 
@@ -63,6 +73,14 @@ uint64_t tg_note(LLVMValueRef function, const char *note);
 /* Calls a function by name, declaring it if need be. */
 LLVMValueRef tg_build_call(struct tg_unit *unit, const char *name, LLVMTypeRef result,
                            LLVMValueRef *args, unsigned count);
+/* `types` are those that the intrinsic is overloaded on. */
+LLVMValueRef tg_build_intrinsic(struct tg_unit *unit, const char *name, LLVMTypeRef *types,
+                                unsigned type_count, LLVMValueRef *args, unsigned count);
+/* A vector stays as it is. */
+LLVMValueRef tg_build_splat(struct tg_unit *unit, LLVMValueRef value, unsigned lanes);
+/* A mask as an integer, and whether that is not 0. */
+LLVMValueRef tg_build_bits(struct tg_unit *unit, LLVMValueRef mask);
+LLVMValueRef tg_build_any(struct tg_unit *unit, LLVMValueRef mask);
 LLVMValueRef tg_build_offset(struct tg_unit *unit, LLVMValueRef pointer, uint64_t offset_B);
 
 /* These move the builder. */

@@ -65,6 +65,7 @@ void tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log)
     *unit = (struct tg_unit){
         .context = context,
         .builder = LLVMCreateBuilderInContext(context),
+        .i1 = LLVMInt1TypeInContext(context),
         .i8 = LLVMInt8TypeInContext(context),
         .i32 = LLVMInt32TypeInContext(context),
         .i64 = LLVMInt64TypeInContext(context),

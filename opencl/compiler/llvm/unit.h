@@ -12,7 +12,7 @@ struct tg_unit {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMTargetMachineRef machine; /* NULL while the module suits every device */
-    LLVMTypeRef i8, i32, i64, pointer;
+    LLVMTypeRef i1, i8, i32, i64, pointer;
     char **log;
     cl_int error; /* the first; passes that can fail set it */
 };
@@ -48,6 +48,9 @@ void tg_unit_link_library(struct tg_unit *unit, struct tg_library library);
 
 /* Runs LLVM's passes, spelt as for `opt`. */
 void tg_unit_run(struct tg_unit *unit, const char *passes);
+
+/* Plain "instcombine" aborts if one round does not finish its work. */
+#define TG_COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Fails the unit if a pass has left it malformed. Builds with NDEBUG skip the check. */
 void tg_unit_verify(struct tg_unit *unit);

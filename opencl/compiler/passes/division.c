@@ -41,22 +41,15 @@ static void guard(LLVMBuilderRef builder, LLVMValueRef division, bool is_signed)
                    LLVMBuildSelect(builder, traps, LLVMConstNeg(minus_one), divisor, ""));
 }
 
-/* Left alone, so that its dividend stays open to analysis. */
-static bool has_safe_divisor(LLVMValueRef division)
-{
-    LLVMValueRef divisor = LLVMIsAConstantInt(LLVMGetOperand(division, 1));
-    return divisor && LLVMConstIntGetSExtValue(divisor) > 0;
-}
-
 void tg_guard_divisions(struct tg_unit *unit)
 {
     TG_EACH_FUNCTION (function, unit->module) {
         TG_EACH_INSTRUCTION (instruction, function) {
             LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-            bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-            if ((is_signed || opcode == LLVMUDiv || opcode == LLVMURem) &&
-                tg_lanes(LLVMTypeOf(instruction)) <= MAX_LANES && !has_safe_divisor(instruction))
-                guard(unit->builder, instruction, is_signed);
+            /* A safe one is left alone, so that its dividend stays open to analysis. */
+            if (tg_is_division(instruction) && !tg_has_safe_divisor(instruction) &&
+                tg_lanes(LLVMTypeOf(instruction)) <= MAX_LANES)
+                guard(unit->builder, instruction, opcode == LLVMSDiv || opcode == LLVMSRem);
         }
     }
 }

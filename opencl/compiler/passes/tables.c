@@ -2,8 +2,6 @@
  * libclc turns reals into indices of its tables, and counts on conversions that saturate, as a
  * GPU's do. Elsewhere cosh(1e300) would read far outside its table.
  */
-#include <string.h>
-
 #include "passes.h"
 #include "util.h"
 
@@ -11,10 +9,8 @@ static void saturate(struct tg_unit *unit, LLVMValueRef conversion, const char *
 {
     LLVMValueRef real = LLVMGetOperand(conversion, 0);
     LLVMTypeRef types[] = { LLVMTypeOf(conversion), LLVMTypeOf(real) };
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        unit->module, LLVMLookupIntrinsicID(intrinsic, strlen(intrinsic)), types, TG_COUNT(types));
     LLVMPositionBuilderBefore(unit->builder, conversion);
-    tg_replace(conversion, tg_build_call(unit, tg_name(function), types[0], &real, 1));
+    tg_replace(conversion, tg_build_intrinsic(unit, intrinsic, types, TG_COUNT(types), &real, 1));
 }
 
 /* Only libclc's variables have this linkage. */
