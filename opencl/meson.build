@@ -1,6 +1,8 @@
 subdir('compiler')
 driver = disabler()
-if not tegula_compiler.found()
+# Only the headers: EGL is loaded by the first context that shares with it.
+egl = dependency('egl', required: get_option('driver'))
+if not tegula_compiler.found() or not egl.found()
     subdir_done()
 endif
 
@@ -10,11 +12,12 @@ driver_sources = files(
     'api/image_formats.c', 'api/image_plan.c', 'api/image_requirements.c', 'api/kernel.c',
     'api/launch.c', 'api/map.c', 'api/memory.c', 'api/platform.c', 'api/program.c', 'api/queue.c',
     'api/sampler.c', 'api/sharing.c',
+    'gl/context.c', 'gl/copy.c', 'gl/inspect.c',
     'runtime/device.c', 'runtime/event.c', 'runtime/launch.c', 'runtime/mapping.c',
     'runtime/memory.c', 'runtime/object.c', 'runtime/program.c', 'runtime/scheduler.c',
     'cpu/device.c', 'cpu/device_info.c',
 )
-driver_dependencies = [tegula, tegula_compiler, threads]
+driver_dependencies = [tegula, tegula_compiler, threads, egl.partial_dependency(compile_args: true)]
 
 opencl_version_args = ['-DCL_TARGET_OPENCL_VERSION=300']
 foreach version : ['1_0', '1_1', '1_2', '2_0', '2_1', '2_2']

@@ -164,4 +164,31 @@ cl_int clSetProgramReleaseCallback(cl_program program,
     return unsupported(program, RT_PROGRAM);
 }
 
+/* Loaders export the calls of these extensions whatever a platform advertises. */
+
+cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *errcode_ret)
+{
+    return rt_refused(unsupported(context, RT_CONTEXT), errcode_ret);
+}
+
+cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display,
+                                     cl_int *errcode_ret)
+{
+    return rt_refused(unsupported(context, RT_CONTEXT), errcode_ret);
+}
+
+cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay,
+                               CLeglImageKHR eglimage, cl_mem_flags flags,
+                               const cl_egl_image_properties_khr *properties, cl_int *errcode_ret)
+{
+    return rt_refused(unsupported(context, RT_CONTEXT), errcode_ret);
+}
+
+cl_int clEnqueueAcquireEGLObjectsKHR(cl_command_queue command_queue, cl_uint num_objects,
+                                     const cl_mem *mem_objects, cl_uint num_events_in_wait_list,
+                                     const cl_event *event_wait_list, cl_event *event)
+{
+    return unsupported(command_queue, RT_QUEUE);
+}
+
 /* NOLINTEND(misc-unused-parameters) */

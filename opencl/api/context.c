@@ -1,6 +1,23 @@
 #include <stdlib.h>
 
 #include "api/api.h"
+#include "gl/gl.h"
+
+static void destroy(void *object)
+{
+    cl_context context = object;
+    rt_gl_close(context->gl);
+    free(context);
+}
+
+/* 0 for a property that was not given. */
+static cl_context_properties value_of(cl_context context, cl_context_properties name)
+{
+    const cl_context_properties *pair = context->properties;
+    while (pair[0] && pair[0] != name)
+        pair += 2;
+    return pair[1];
+}
 
 /* Sets the device if the properties name a platform. */
 static cl_int read_properties(cl_context context, const cl_context_properties *list)
@@ -14,8 +31,10 @@ static cl_int read_properties(cl_context context, const cl_context_properties *l
         if (name == CL_CONTEXT_PLATFORM) {
             if (!value || !(context->device = rt_platform_device((cl_platform_id)value)))
                 return CL_INVALID_PLATFORM;
-        } else if (name != CL_CONTEXT_INTEROP_USER_SYNC ||
-                   (value != CL_TRUE && value != CL_FALSE)) {
+        } else if (name == CL_CONTEXT_INTEROP_USER_SYNC) {
+            if (value != CL_TRUE && value != CL_FALSE)
+                return CL_INVALID_PROPERTY;
+        } else if (name < CL_GL_CONTEXT_KHR || name > CL_CGL_SHAREGROUP_KHR) {
             return CL_INVALID_PROPERTY;
         }
         context->properties[count] = name;
@@ -25,6 +44,21 @@ static cl_int read_properties(cl_context context, const cl_context_properties *l
     return CL_SUCCESS;
 }
 
+/* Does nothing unless the properties name a GL context. */
+static cl_int open_gl(cl_context context)
+{
+    if (value_of(context, CL_GLX_DISPLAY_KHR) || value_of(context, CL_WGL_HDC_KHR) ||
+        value_of(context, CL_CGL_SHAREGROUP_KHR))
+        return CL_INVALID_OPERATION;
+    void *display = (void *)value_of(context, CL_EGL_DISPLAY_KHR);
+    void *theirs = (void *)value_of(context, CL_GL_CONTEXT_KHR);
+    if (!display && !theirs)
+        return CL_SUCCESS;
+    if (value_of(context, CL_CONTEXT_INTEROP_USER_SYNC))
+        return CL_INVALID_PROPERTY;
+    return rt_gl_open(display, theirs, &context->gl);
+}
+
 /* The device is the first of those given, or else the platform's one if it is of the type. */
 static cl_context create(const cl_context_properties *properties, cl_uint count,
                          const cl_device_id *devices, cl_device_type type, cl_int *errcode_ret)
@@ -32,7 +66,7 @@ static cl_context create(const cl_context_properties *properties, cl_uint count,
     cl_context context = calloc(1, sizeof *context);
     if (!context)
         return rt_refused(CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    rt_object_init(&context->object, RT_CONTEXT, free);
+    rt_object_init(&context->object, RT_CONTEXT, destroy);
     cl_int error = read_properties(context, properties);
     if (!context->device)
         context->device = count && rt_is(devices[0], RT_DEVICE) ? devices[0] : rt_device_at(0);
@@ -42,6 +76,8 @@ static cl_context create(const cl_context_properties *properties, cl_uint count,
         error = rt_match_device_type(context->device, type);
     if (!error)
         error = rt_device_start(context->device);
+    if (!error)
+        error = open_gl(context);
     return rt_created(context, error, errcode_ret);
 }
 
@@ -109,4 +145,22 @@ cl_int clSetContextDestructorCallback(cl_context context,
 {
     struct rt_destructor destructor = { .of_context = pfn_notify, .data = user_data };
     return rt_add_destructor(context, RT_CONTEXT, destructor);
+}
+
+cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info param_name,
+                             size_t param_value_size, void *param_value,
+                             size_t *param_value_size_ret)
+{
+    struct _cl_context trial = { .device = rt_device_at(0) };
+    cl_int error = read_properties(&trial, properties);
+    if (error || (error = open_gl(&trial)))
+        return error == CL_INVALID_PROPERTY ? CL_INVALID_VALUE : error;
+    if (!trial.gl)
+        return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
+    rt_gl_close(trial.gl);
+    const struct rt_answer table[] = {
+        RT_VALUE(CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, cl_device_id, trial.device),
+        RT_VALUE(CL_DEVICES_FOR_GL_CONTEXT_KHR, cl_device_id, trial.device),
+    };
+    return RT_ANSWER(table);
 }

@@ -125,16 +125,15 @@ const cl_icd_dispatch rt_dispatch = {
     ENTRY(clCreateFromGLBuffer),
     ENTRY(clCreateFromGLRenderbuffer),
     ENTRY(clCreateFromGLTexture),
+    ENTRY(clCreateFromGLTexture2D),
+    ENTRY(clCreateFromGLTexture3D),
+    ENTRY(clEnqueueAcquireEGLObjectsKHR),
     ENTRY(clEnqueueAcquireGLObjects),
+    ENTRY(clEnqueueReleaseGLObjects),
     ENTRY(clGetGLContextInfoKHR),
     ENTRY(clGetGLObjectInfo),
     ENTRY(clGetGLTextureInfo),
-    /* These are refused in the same way. */
-    .clCreateFromGLTexture2D = clCreateFromGLTexture,
-    .clCreateFromGLTexture3D = clCreateFromGLTexture,
-    .clEnqueueReleaseGLObjects = clEnqueueAcquireGLObjects,
-    .clEnqueueAcquireEGLObjectsKHR = clEnqueueAcquireGLObjects,
-    .clEnqueueReleaseEGLObjectsKHR = clEnqueueAcquireGLObjects,
+    .clEnqueueReleaseEGLObjectsKHR = clEnqueueAcquireEGLObjectsKHR, /* which refuses */
 
     /* Loaders export these under their older names too. */
     .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
@@ -142,14 +141,28 @@ const cl_icd_dispatch rt_dispatch = {
     .clRetainDeviceEXT = clRetainDevice,
 };
 
+// clang-format off
+#define NAMED(name) { #name, (void *)(name) }
+// clang-format on
+
 RT_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
 {
     static const struct {
         const char *name;
         void *function;
     } functions[] = {
-        { "clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR },
-        { "clGetImageRequirementsInfoEXT", (void *)clGetImageRequirementsInfoEXT },
+        NAMED(clCreateFromGLBuffer),
+        NAMED(clCreateFromGLRenderbuffer),
+        NAMED(clCreateFromGLTexture),
+        NAMED(clCreateFromGLTexture2D),
+        NAMED(clCreateFromGLTexture3D),
+        NAMED(clEnqueueAcquireGLObjects),
+        NAMED(clEnqueueReleaseGLObjects),
+        NAMED(clGetGLContextInfoKHR),
+        NAMED(clGetGLObjectInfo),
+        NAMED(clGetGLTextureInfo),
+        NAMED(clGetImageRequirementsInfoEXT),
+        NAMED(clIcdGetPlatformIDsKHR),
     };
     for (size_t i = 0; func_name && i < RT_COUNT(functions); i++)
         if (strcmp(func_name, functions[i].name) == 0)

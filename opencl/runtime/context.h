@@ -9,6 +9,7 @@
 struct _cl_context { /* NOLINT(bugprone-reserved-identifier) */
     struct rt_object object;
     cl_device_id device;
+    struct rt_gl *gl; /* or NULL */
     cl_context_properties properties[RT_MAX_PROPERTIES];
     size_t property_count; /* as given, with the final 0 */
     void(CL_CALLBACK *notify)(const char *text, const void *detail, size_t detail_B, void *data);

@@ -12,6 +12,7 @@ static bool (*const probes[])(cl_device_id) = { rt_cpu_probe };
 static const cl_name_version host_extensions[] = {
     { CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd" },
     { CL_MAKE_VERSION(1, 0, 0), "cl_khr_image2d_from_buffer" },
+    { CL_MAKE_VERSION(1, 0, 0), "cl_khr_gl_sharing" },
     { CL_MAKE_VERSION(0, 5, 0), "cl_ext_image_requirements_info" },
     { CL_MAKE_VERSION(1, 0, 0), "cl_ext_image_from_buffer" },
     { CL_MAKE_VERSION(1, 0, 0), CL_TEGULA_DRM_MODIFIER_EXTENSION_NAME },

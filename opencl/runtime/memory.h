@@ -1,6 +1,7 @@
 /* Buffers and images, and their mappings. */
 #pragma once
 
+#include "gl/gl.h"
 #include "runtime/context.h"
 
 /* A box in an image or, as x alone, a range of a buffer. */
@@ -37,6 +38,9 @@ struct _cl_mem { /* NOLINT(bugprone-reserved-identifier) */
     cl_uint mip_levels; /* as given: 0 and 1 mean the same */
     struct tg_surface surface;
     struct tg_surface host_surface; /* of the application's array or buffer, or else packed */
+
+    struct rt_gl_object gl;  /* that this is a copy of, if any */
+    atomic_bool is_acquired; /* the copy is the one that counts */
 
     pthread_mutex_t lock;
     struct rt_mapping *mappings;

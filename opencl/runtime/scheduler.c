@@ -306,21 +306,24 @@ bool rt_signal(cl_event event, cl_int status)
     return is_first;
 }
 
-cl_int rt_scheduler_start(struct rt_scheduler *scheduler)
+bool rt_start_thread(pthread_t *thread, void *(*run)(void *data), void *data)
 {
-    if (scheduler->has_worker)
-        return CL_SUCCESS;
-    /* The worker takes none of the application's signals, but a kernel's faults reach it. */
     sigset_t blocked, before;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    pthread_t worker;
-    scheduler->has_worker = pthread_create(&worker, NULL, work, scheduler) == 0;
+    bool has_started = pthread_create(thread, NULL, run, data) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!scheduler->has_worker)
-        return CL_OUT_OF_HOST_MEMORY;
-    pthread_detach(worker);
-    return CL_SUCCESS;
+    return has_started;
+}
+
+cl_int rt_scheduler_start(struct rt_scheduler *scheduler)
+{
+    pthread_t worker;
+    if (!scheduler->has_worker && rt_start_thread(&worker, work, scheduler)) {
+        scheduler->has_worker = true;
+        pthread_detach(worker);
+    }
+    return scheduler->has_worker ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }

@@ -21,6 +21,9 @@ struct rt_scheduler {
 void rt_scheduler_init(struct rt_scheduler *scheduler);
 cl_int rt_scheduler_start(struct rt_scheduler *scheduler);
 
+/* A thread that takes none of the application's signals, but that a kernel's faults reach. */
+bool rt_start_thread(pthread_t *thread, void *(*run)(void *data), void *data);
+
 struct rt_command {
     cl_command_type type;
     struct tg_job job; /* the transfer to run, if it has rows */

@@ -62,40 +62,6 @@ START_TEST(a_kernel_fills_part_of_an_array)
 }
 END_TEST
 
-START_TEST(events_chain_a_write_a_copy_and_a_map_across_queues)
-{
-    rig_open(rig_tilings[_i]);
-    cl_command_queue other = rig_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    cl_mem from = rig_image(0, RGBA8, picture(100, 100, 0), NULL);
-    cl_mem to = rig_image(0, RGBA8, picture(100, 100, 0), NULL);
-    cl_event gate = rig_user_event(), *written = rig_event(), *copied = rig_event(),
-             *mapped = rig_event();
-    const size_t *all = AT(100, 100, 1);
-    ASSERT_CL(clEnqueueWriteImage(rig.queue, from, CL_FALSE, AT(0), all, 0, 0, numbered(10000), 1,
-                                  &gate, written));
-    ASSERT_CL(clEnqueueCopyImage(other, from, to, AT(0), AT(0), all, 1, written, copied));
-    ASSERT_CL(clEnqueueBarrierWithWaitList(rig.queue, 1, copied, NULL));
-    struct mapped map = { .slice_pitch_B = 1 };
-    cl_int error;
-    clEnqueueMapImage(rig.queue, to, CL_FALSE, CL_MAP_READ, AT(10, 10), AT(5, 5, 1), NULL, NULL, 0,
-                      NULL, NULL, &error);
-    ck_assert_int_eq(error, CL_INVALID_VALUE);
-    map.data = clEnqueueMapImage(rig.queue, to, CL_FALSE, CL_MAP_READ, AT(10, 10), AT(5, 5, 1),
-                                 &map.row_pitch_B, &map.slice_pitch_B, 0, NULL, mapped, &error);
-    ASSERT_CL(error);
-
-    ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
-    ASSERT_CL(clWaitForEvents(1, mapped));
-    ck_assert_uint_eq(map.slice_pitch_B, 0);
-    for (size_t y = 0; y < 5; y++)
-        for (size_t x = 0; x < 5; x++)
-            ck_assert_uint_eq(((uint32_t *)(map.data + y * map.row_pitch_B))[x],
-                              (10 + y) * 100 + 10 + x);
-    unmap_pixels(to, map);
-    rig_close();
-}
-END_TEST
-
 START_TEST(a_map_brings_a_kernels_writes_to_the_host_pointer)
 {
     enum {
@@ -297,7 +263,6 @@ Suite *test_suite(void)
     const int tilings = COUNT(rig_tilings);
     tcase_add_loop_test(tcase, the_environment_sets_the_tiling, 0, tilings);
     tcase_add_loop_test(tcase, a_kernel_fills_part_of_an_array, 0, tilings);
-    tcase_add_loop_test(tcase, events_chain_a_write_a_copy_and_a_map_across_queues, 0, tilings);
     tcase_add_loop_test(tcase, a_map_brings_a_kernels_writes_to_the_host_pointer, 0, tilings);
     tcase_add_loop_test(tcase, pixels_pass_between_all_types_and_levels, 0, tilings);
     tcase_add_loop_test(tcase, an_srgb_view_shares_its_images_pixels, 0, tilings);

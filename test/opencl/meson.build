@@ -29,6 +29,9 @@ driver_suites = {
 foreach name : ['buffers', 'events', 'images', 'large', 'programs', 'sampling', 'texels']
     driver_suites += {name: executable(name, name + '.c', dependencies: driver_rig)}
 endforeach
+driver_suites += {
+    'sharing': executable('sharing', 'sharing.c', dependencies: [driver_rig, egl, dependency('gl')]),
+}
 if png.found()
     driver_suites += {
         'frames': executable('frames', 'frames.c', link_with: command, dependencies: driver_rig),
