@@ -1,6 +1,6 @@
 /*
  * The OpenCL C compiler, as the runtime sees it. Any thread may call. Calls answer with OpenCL's
- * error codes, and on failure leave their result untouched. LLVM is loaded by the first link.
+ * error codes, and on failure leave their result untouched. LLVM is loaded only when it is needed.
  */
 #pragma once
 

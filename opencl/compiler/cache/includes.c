@@ -68,18 +68,14 @@ static void look_in(struct search *search, const char *directory, const char *na
 {
     char path[PATH_MAX];
     struct stat status;
-    if (snprintf(path, sizeof path, "%s/%.*s", directory, length, name) >= PATH_MAX) {
-        search->digest->is_partial = true;
-    } else if (stat(path, &status)) {
-        search->digest->is_partial |= errno != ENOENT && errno != ENOTDIR;
-        tg_digest_text(search->digest, "nothing");
-    } else if (S_ISDIR(status.st_mode)) {
-        tg_digest_text(search->digest, "nothing");
-    } else if (S_ISREG(status.st_mode)) {
+    bool fits = snprintf(path, sizeof path, "%s/%.*s", directory, length, name) < PATH_MAX;
+    bool exists = fits && stat(path, &status) == 0;
+    if (exists && S_ISREG(status.st_mode))
         add_header(search, path);
-    } else {
+    else if (exists ? S_ISDIR(status.st_mode) : fits && (errno == ENOENT || errno == ENOTDIR))
+        tg_digest_text(search->digest, "nothing");
+    else
         search->digest->is_partial = true;
-    }
 }
 
 /* The text follows a directive. directory is the including file's, if it is on disk. */

@@ -48,8 +48,9 @@ static uint64_t place_sections(struct loader *loader, uint64_t end_B, uint64_t f
         const Elf64_Shdr *section = &loader->sections[i];
         if ((section->sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) != flags)
             continue;
-        loader->offsets_B[i] = tg_round_up(end_B, tg_max(section->sh_addralign, 1));
-        loader->align_B = tg_max(loader->align_B, section->sh_addralign);
+        uint64_t align_B = section->sh_addralign ? section->sh_addralign : 1;
+        loader->offsets_B[i] = tg_round_up(end_B, align_B);
+        loader->align_B = tg_max(loader->align_B, align_B);
         end_B = loader->offsets_B[i] + section->sh_size;
     }
     return tg_round_up(end_B, getpagesize());
