@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "exit.h"
 #include "log.h"
 
 static const struct tg_backend *backend;
@@ -44,15 +45,27 @@ static void load(void)
         tg_log(&failure, "%s is from %s, not %s", path, found->version, TG_COMPILER_VERSION);
     else
         backend = found;
+    tg_exit_watch();
 }
 
-const struct tg_backend *tg_backend(char **log)
+const struct tg_backend *tg_backend_enter(char **log)
 {
+    if (!tg_exit_hold()) {
+        tg_log(log, "error: the process is exiting\n");
+        return NULL;
+    }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    if (!backend)
+    if (!backend) {
+        tg_exit_release();
         tg_log(log, "error: cannot load the compiler: %s\n", failure ? failure : "out of memory");
+    }
     return backend;
+}
+
+void tg_backend_leave(void)
+{
+    tg_exit_release();
 }
 
 static void identify(void)

@@ -37,8 +37,12 @@ struct tg_backend {
                            struct tg_bytes key, char **log, struct tg_bytes *object);
 };
 
-/* Loads the module on the first call. NULL, with the reason in the log, if that failed. */
-const struct tg_backend *tg_backend(char **log);
+/*
+ * Loads the module on the first call. NULL, with the reason in the log, if that failed or the
+ * process is exiting. Otherwise an exit waits until this thread has left.
+ */
+const struct tg_backend *tg_backend_enter(char **log);
+void tg_backend_leave(void);
 
 /* Adds which module and which LLVM those are, and loads neither. */
 void tg_backend_digest(struct tg_digest *digest);

@@ -39,11 +39,12 @@ static void digest_link(const void *data, struct tg_digest *key)
 static cl_int run_link(const void *data, char **log, struct tg_bytes *packed)
 {
     const struct link_job *job = data;
-    const struct tg_backend *backend = tg_backend(log);
+    const struct tg_backend *backend = tg_backend_enter(log);
     if (!backend)
         return CL_BUILD_PROGRAM_FAILURE;
     struct tg_linked linked = { 0 };
     cl_int error = backend->link(job->bitcodes, job->count, job->goal, log, &linked);
+    tg_backend_leave();
     if (!error)
         error = tg_linked_pack(&linked, packed);
     tg_linked_finish(&linked);

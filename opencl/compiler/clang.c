@@ -153,7 +153,8 @@ static bool spawn_and_wait(const struct job *job, const struct run *run, char **
     if (job->will_link) {
         /* Loading LLVM takes about as long as clang does. The link reports a failure. */
         char *ignored = NULL;
-        tg_backend(&ignored);
+        if (tg_backend_enter(&ignored))
+            tg_backend_leave();
         free(ignored);
     }
     /* In a program that reaps its own children the status is lost, and the output decides. */

@@ -114,7 +114,7 @@ compiler_module = shared_module(
 tegula_compiler = declare_dependency(
     link_with: static_library(
         'tegula-compiler',
-        'backend.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
+        'backend.c', 'exit.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
         'words.c', 'cpu/load.c', 'cpu/relocate.c', 'pack.c',
         'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c',
         '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',

@@ -43,9 +43,12 @@ static void digest_job(const void *data, struct tg_digest *digest)
 static cl_int run_job(const void *data, char **log, struct tg_bytes *object)
 {
     const struct job *job = data;
-    const struct tg_backend *backend = tg_backend(log);
-    return backend ? backend->cpu_generate(job->executable, job->kernel, job->key, log, object)
-                   : CL_OUT_OF_RESOURCES;
+    const struct tg_backend *backend = tg_backend_enter(log);
+    if (!backend)
+        return CL_OUT_OF_RESOURCES;
+    cl_int error = backend->cpu_generate(job->executable, job->kernel, job->key, log, object);
+    tg_backend_leave();
+    return error;
 }
 
 static cl_int generate(struct tg_module *executable, struct tg_variant *variant,

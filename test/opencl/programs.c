@@ -1,6 +1,7 @@
 /* Programs and kernels as objects: building, binaries, arguments and ranges. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "opencl/rig.h"
 
@@ -202,6 +203,25 @@ START_TEST(a_kernel_without_code_tells_the_context)
 }
 END_TEST
 
+/* The last of the exit handlers: it gives a thread that is still in LLVM time to crash. */
+static void linger(void)
+{
+    usleep(100 * 1000);
+}
+
+START_TEST(a_process_may_exit_while_its_kernel_is_compiled)
+{
+    atexit(linger);
+    setenv("TEGULA_CACHE", "off", 1);
+    rig_open(NULL);
+    cl_kernel kernel = rig_kernel(rig_program(scale_source, NULL), "scale");
+    RIG_ARG(kernel, 0, cl_mem, rig_buffer(4, NULL));
+    RIG_ARG(kernel, 1, cl_int, 7);
+    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL));
+    usleep(_i * 2000);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("driver programs");
@@ -212,5 +232,7 @@ Suite *test_suite(void)
     tcase_add_test(tcase, a_launch_keeps_its_arguments_as_they_were);
     tcase_add_test(tcase, bad_arguments_and_ranges_are_refused);
     tcase_add_test(tcase, a_kernel_without_code_tells_the_context);
+    tcase_add_loop_test(test_case(suite, "exit"), a_process_may_exit_while_its_kernel_is_compiled,
+                        0, 4);
     return suite;
 }

@@ -1,0 +1,11 @@
+/* exit() destroys LLVM's globals, so it must first wait for the threads that are using them. */
+#pragma once
+
+#include <stdbool.h>
+
+/* False once the process is exiting. Otherwise it cannot, until the same thread releases. */
+bool tg_exit_hold(void);
+void tg_exit_release(void);
+
+/* Puts the wait before the exit handlers that there are so far. */
+void tg_exit_watch(void);
