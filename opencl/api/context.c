@@ -59,6 +59,16 @@ static cl_int open_gl(cl_context context)
     return rt_gl_open(display, theirs, &context->gl);
 }
 
+/* Loaders do not say which platform they chose, so the first that has such a device stands in. */
+static cl_device_id default_device(cl_device_type type)
+{
+    cl_device_id device;
+    for (cl_uint i = 0; (device = rt_device_at(i)); i++)
+        if (rt_match_device_type(device, type) == CL_SUCCESS)
+            return device;
+    return rt_device_at(0);
+}
+
 /* The device is the first of those given, or else the platform's one if it is of the type. */
 static cl_context create(const cl_context_properties *properties, cl_uint count,
                          const cl_device_id *devices, cl_device_type type, cl_int *errcode_ret)
@@ -69,7 +79,7 @@ static cl_context create(const cl_context_properties *properties, cl_uint count,
     rt_object_init(&context->object, RT_CONTEXT, destroy);
     cl_int error = read_properties(context, properties);
     if (!context->device)
-        context->device = count && rt_is(devices[0], RT_DEVICE) ? devices[0] : rt_device_at(0);
+        context->device = count && rt_is(devices[0], RT_DEVICE) ? devices[0] : default_device(type);
     if (!error)
         error = rt_check_devices(context, count, devices);
     if (!error)

@@ -26,10 +26,14 @@ cl_int clRetainEvent(cl_event event)
 
 cl_int clReleaseEvent(cl_event event)
 {
+    if (!rt_is(event, RT_EVENT) || event->queue)
+        return rt_release(event, RT_EVENT);
+    cl_int error = rt_release(rt_hold(event), RT_EVENT);
     /* Nobody could set it any more, and its dependants would wait for ever. */
-    if (rt_is(event, RT_EVENT) && !event->queue && event->object.references == 1)
+    if (!event->object.references)
         rt_signal(event, CL_INVALID_EVENT);
-    return rt_release(event, RT_EVENT);
+    rt_drop(event);
+    return error;
 }
 
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list)
