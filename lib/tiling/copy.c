@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    RAGGED_STREAM_B = 2048
+    RAGGED_STREAM_B = 2048,
+    LEAST_REPEAT_B = 1024, /* a string instruction is slow to start */
 };
 
 /* One side, at least, is linear. */
@@ -67,28 +68,43 @@ static struct tg_plane bands_as_rows(const struct tg_plane *plane)
                            plane->band_pitch_B);
 }
 
-/* Between like tilings, whole tiles move as they are. */
-static void copy_tiled(const struct tg_rect_copy *copy)
+/* A copy in three parts: its whole tiles, with each band of them as a linear row, and two edges. */
+struct tile_parts {
+    struct tg_rect_copy bands, right, below;
+};
+
+/* False unless the destination starts with a whole tile. The source of bands is left as it is. */
+static bool split_at_tiles(const struct tg_rect_copy *copy, struct tile_parts *parts)
 {
     struct tg_pattern pattern = copy->to.pattern;
     struct tg_extent tile = tg_pattern_tile(pattern);
     uint64_t across = copy->width_B / tile.width_B, down = copy->rows / tile.rows;
-    if (memcmp(&pattern, &copy->from.pattern, sizeof pattern) != 0 || tile.slices > 1 || !across ||
-        !down || (copy->to.x_B | copy->from.x_B) % tile.width_B ||
-        (copy->to.y | copy->from.y) % tile.rows) {
+    if (tile.slices > 1 || !across || !down || copy->to.x_B % tile.width_B ||
+        copy->to.y % tile.rows)
+        return false;
+    uint64_t width_B = across * tile.width_B, rows = down * tile.rows;
+    parts->bands = tg_rect_part(copy, 0, 0, across * tg_pattern_size_B(pattern), down);
+    parts->bands.to = bands_as_rows(&copy->to);
+    parts->right = tg_rect_part(copy, width_B, 0, copy->width_B - width_B, rows);
+    parts->below = tg_rect_part(copy, 0, rows, copy->width_B, copy->rows - rows);
+    return true;
+}
+
+/* Between like tilings, whole tiles move as they are. */
+static void copy_tiled(const struct tg_rect_copy *copy)
+{
+    struct tg_extent tile = tg_pattern_tile(copy->from.pattern);
+    struct tile_parts parts;
+    if (memcmp(&copy->to.pattern, &copy->from.pattern, sizeof copy->to.pattern) != 0 ||
+        copy->from.x_B % tile.width_B || copy->from.y % tile.rows ||
+        !split_at_tiles(copy, &parts)) {
         retile(copy);
         return;
     }
-    struct tg_rect_copy part = tg_rect_part(copy, 0, 0, across * tg_pattern_size_B(pattern), down);
-    part.to = bands_as_rows(&copy->to);
-    part.from = bands_as_rows(&copy->from);
-    walk_once(&part);
-
-    uint64_t width_B = across * tile.width_B, rows = down * tile.rows;
-    part = tg_rect_part(copy, width_B, 0, copy->width_B - width_B, rows);
-    retile(&part);
-    part = tg_rect_part(copy, 0, rows, copy->width_B, copy->rows - rows);
-    retile(&part);
+    parts.bands.from = bands_as_rows(&copy->from);
+    walk_once(&parts.bands);
+    retile(&parts.right);
+    retile(&parts.below);
 }
 
 /* Whether the streaming loops can recode it in their registers. */
@@ -115,19 +131,58 @@ void tg_rect_copy(const struct tg_rect_copy *copy)
         copy_tiled(copy);
 }
 
-/* A fill is a copy from one row, repeated by a pitch of zero. */
-void tg_rect_fill(const struct tg_rect_copy *copy, const uint8_t *element, uint32_t element_B)
+/* The seed is two lines of the pattern, whose period divides a word. */
+static void repeat_rows(const struct tg_rect_copy *copy, const uint8_t *seed)
 {
+    bool is_packed = copy->to.band_pitch_B == (int64_t)copy->width_B;
+    uint64_t width_B = is_packed ? copy->width_B * copy->rows : copy->width_B;
+    uint8_t *to = tg_linear_corner(&copy->to);
+    for (int64_t y = 0; y < (is_packed ? 1 : (int64_t)copy->rows); y++) {
+        uint8_t *row = to + y * copy->to.band_pitch_B;
+        uint64_t head_B = -(uintptr_t)row % TG_LINE_B, tail_B = (width_B - head_B) % TG_LINE_B;
+        uint64_t word;
+        memcpy(&word, seed + head_B, sizeof word);
+        memcpy(row, seed, head_B);
+        copy->walker->repeat(row + head_B, word, width_B - head_B - tail_B);
+        memcpy(row + width_B - tail_B, seed + head_B, tail_B);
+    }
+}
+
+/* A fill is a copy from one row, repeated by a pitch of zero. */
+static void fill_from_row(const struct tg_rect_copy *copy, const uint8_t *element,
+                          uint32_t element_B)
+{
+    bool repeats = copy->walker->repeat && !copy->stream && sizeof(uint64_t) % element_B == 0 &&
+                   tg_pattern_is_linear(copy->to.pattern) && copy->width_B >= LEAST_REPEAT_B;
     alignas(TG_LINE_B) uint8_t row[3 * TG_PAGE_B]; /* a multiple of every element size */
-    uint64_t row_B = tg_min(sizeof row, copy->width_B);
+    uint64_t row_B = tg_min(repeats ? 2 * TG_LINE_B : sizeof row, copy->width_B);
     memcpy(row, element, element_B);
     for (uint64_t done_B = element_B; done_B < row_B; done_B *= 2)
         memcpy(row + done_B, row, tg_min(done_B, row_B - done_B));
 
+    if (repeats) {
+        repeat_rows(copy, row);
+        return;
+    }
     for (uint64_t x_B = 0; x_B < copy->width_B; x_B += row_B) {
         struct tg_rect_copy part =
             tg_rect_part(copy, x_B, 0, tg_min(row_B, copy->width_B - x_B), copy->rows);
         part.from = tg_linear_plane(row, 0);
         walk_once(&part);
     }
+}
+
+void tg_rect_fill(const struct tg_rect_copy *copy, const uint8_t *element, uint32_t element_B)
+{
+    /* If no element straddles two pieces, a whole tile is the same in any order. */
+    struct tile_parts parts;
+    if (!tg_pattern_has_pieces(copy->to.pattern) || TG_PIECE_B % element_B ||
+        !split_at_tiles(copy, &parts)) {
+        fill_from_row(copy, element, element_B);
+        return;
+    }
+    fill_from_row(&parts.bands, element, element_B);
+    fill_from_row(&parts.right, element, element_B);
+    if (parts.below.rows)
+        fill_from_row(&parts.below, element, element_B);
 }

@@ -51,6 +51,8 @@ struct tg_walker {
     uint32_t recode_kinds; /* a bit for each that recode_row has SIMD for */
     /* Copies line i of write-combined memory, which is aligned, for each bit i of lines. */
     void (*fetch)(uint8_t *to, const uint8_t *from, uint64_t lines);
+    /* Stores whole aligned lines of one word, without reading them first. NULL if none can. */
+    void (*repeat)(uint8_t *to, uint64_t word, uint64_t size_B);
     void (*drain)(void);
 };
 

@@ -2,7 +2,9 @@
 
 #include <tegula/transfer.h>
 
+#include <sched.h>
 #include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "blit/host/cpus.h"
@@ -20,6 +22,27 @@ struct tg_batch {
     uint32_t vacancies; /* this and next are under the pool's lock */
     struct tg_batch *next;
 };
+
+static uint64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/*
+ * Batches come in bursts, and their threads end at about the same time. So a thread looks out for
+ * as long as waking it might take, giving way to any other that wants its processor.
+ */
+static void await(sem_t *signal)
+{
+    const uint64_t vigil_ns = 100000;
+    for (uint64_t start_ns = now_ns(); now_ns() - start_ns < vigil_ns; sched_yield())
+        if (sem_trywait(signal) == 0)
+            return;
+    while (sem_wait(signal) != 0) {
+    }
+}
 
 static void work_through(struct tg_batch *batch)
 {
@@ -59,18 +82,7 @@ static void *serve(void *argument)
         pthread_mutex_unlock(&pool->lock);
         if (stopping)
             return NULL;
-        while (sem_wait(&pool->wake) != 0) {
-        }
-    }
-}
-
-/* The others are at most one task from the end, which comes sooner than a sleeper would wake. */
-static void await_members(struct tg_batch *batch)
-{
-    for (int tries = 0; tries < 10000; tries++) /* some tens of microseconds */
-        if (sem_trywait(&batch->done) == 0)
-            return;
-    while (sem_wait(&batch->done) != 0) {
+        await(&pool->wake);
     }
 }
 
@@ -94,7 +106,7 @@ void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
     *link = batch.next;
     pthread_mutex_unlock(&pool->lock);
     if (--batch.members != 0)
-        await_members(&batch);
+        await(&batch.done);
     sem_destroy(&batch.done);
 }
 

@@ -1,4 +1,4 @@
-/* Threads that help callers through numbered tasks, and sleep at all other times. */
+/* Threads that help callers through numbered tasks, and sleep soon after. */
 #pragma once
 
 #include <tegula/status.h>

@@ -21,6 +21,8 @@ static bool should_stream(const struct tg_job *job, uint64_t size_B)
 {
     if (job->to.memory.kind == TG_MEMORY_PINNED)
         return size_B >= 32 << 10;
+    if (job->is_fill) /* has one side, and seldom reads its lines */
+        size_B /= 4;
     return size_B > TG_SMALL_JOB_B && size_B > tg_min(tg_last_cache_B() / 3, 12 << 20);
 }
 
@@ -84,11 +86,11 @@ static void run_part(void *data, uint64_t index)
     tg_host_run(shared->work, &part);
 }
 
-/* Many tasks for each thread even out their late starts. */
+/* Many tasks for each thread even out their late starts. A fill gathers speed as it goes. */
 static uint64_t task_size_B(const struct tg_job *job, uint64_t threads)
 {
     uint64_t share_B = tg_extent_B(job->extent) / threads;
-    uint64_t size_B = tg_min(tg_max(share_B / 16, 128 << 10), 1 << 20);
+    uint64_t size_B = tg_min(tg_max(share_B / (job->is_fill ? 4 : 16), 128 << 10), 1 << 20);
     /* But a cut through rows that are out of step with the cache lines leaves two threads a line.
      */
     const struct tg_grid *to = &job->to.grid;

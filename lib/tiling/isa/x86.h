@@ -30,6 +30,13 @@ TG_INLINE __m128i shift_up(unsigned by_B)
     return shift_indices((int)by_B - 16);
 }
 
+#define TG_REPEAT repeat
+static void repeat(uint8_t *to, uint64_t word, uint64_t size_B)
+{
+    uint64_t count = size_B / sizeof word;
+    __asm__ volatile("rep stosq" : "+D"(to), "+c"(count) : "a"(word) : "memory");
+}
+
 static void drain(void)
 {
     _mm_sfence();

@@ -11,7 +11,8 @@
  *   line_shift(line, next, by_B)  the 64 bytes that start 1 to 15 bytes into line
  *   drain()                       orders streamed stores before later ones
  *
- * It may also replace the two moves in moves.h, and supply what recode.h asks for.
+ * It may also replace the two moves in moves.h, supply what recode.h asks for, and name its
+ * walker's repeat as TG_REPEAT.
  */
 #pragma once
 
@@ -29,5 +30,8 @@ const struct tg_walker TG_WALKER = {
     .recode_row = recode_row,
     .recode_kinds = RECODE_KINDS,
     .fetch = fetch,
+#ifdef TG_REPEAT
+    .repeat = TG_REPEAT,
+#endif
     .drain = drain,
 };
