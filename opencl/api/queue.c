@@ -97,7 +97,10 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
 /* A command is submitted as it is enqueued. */
 cl_int clFlush(cl_command_queue command_queue)
 {
-    return rt_is(command_queue, RT_QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
+    if (!rt_is(command_queue, RT_QUEUE))
+        return CL_INVALID_COMMAND_QUEUE;
+    rt_flush(command_queue);
+    return CL_SUCCESS;
 }
 
 cl_int clFinish(cl_command_queue command_queue)

@@ -8,11 +8,18 @@
 /* Waking another thread takes about as long as moving this much. */
 static const uint64_t quick_job_B = 64 << 10;
 
+/* The longest that a ready command waits for a flush. */
+static const long doze_ns = 1000000;
+
 void rt_scheduler_init(struct rt_scheduler *scheduler)
 {
     *scheduler = (struct rt_scheduler){ .lock = PTHREAD_MUTEX_INITIALIZER,
-                                        .has_work = PTHREAD_COND_INITIALIZER,
                                         .has_progress = PTHREAD_COND_INITIALIZER };
+    pthread_condattr_t steady;
+    pthread_condattr_init(&steady);
+    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+    pthread_cond_init(&scheduler->has_work, &steady);
+    pthread_condattr_destroy(&steady);
 }
 
 cl_int rt_error_of(enum tg_status status)
@@ -38,7 +45,16 @@ static void make_ready(struct rt_scheduler *scheduler, cl_event event)
     event->previous_ready = scheduler->last_ready;
     *(scheduler->last_ready ? &scheduler->last_ready->next_ready : &scheduler->first_ready) = event;
     scheduler->last_ready = event;
-    pthread_cond_signal(&scheduler->has_work);
+    scheduler->was_busy = true;
+    if (!scheduler->is_dozing)
+        pthread_cond_signal(&scheduler->has_work);
+}
+
+/* For a thread that leaves the ready commands to others. */
+static void flush(struct rt_scheduler *scheduler)
+{
+    if (scheduler->first_ready)
+        pthread_cond_signal(&scheduler->has_work);
 }
 
 static void take_ready(struct rt_scheduler *scheduler, cl_event event)
@@ -117,24 +133,49 @@ static void run_and_unlock(struct rt_scheduler *scheduler, cl_event event)
     rt_drop(event);
 }
 
-/* Runs a command if it is ready, and otherwise sleeps until some event ends. */
-static void run_or_sleep(struct rt_scheduler *scheduler, cl_event event, pthread_cond_t *wake)
+static void run_ready(struct rt_scheduler *scheduler, cl_event event)
 {
-    if (!event || !event->is_ready) {
-        pthread_cond_wait(wake, &scheduler->lock);
-        return;
-    }
     take_ready(scheduler, event);
     run_and_unlock(scheduler, event);
     pthread_mutex_lock(&scheduler->lock);
+}
+
+/* Runs a command if it is ready, and otherwise sleeps until some event ends. */
+static void run_or_sleep(struct rt_scheduler *scheduler, cl_event event)
+{
+    if (event && event->is_ready) {
+        run_ready(scheduler, event);
+        return;
+    }
+    flush(scheduler);
+    pthread_cond_wait(&scheduler->has_progress, &scheduler->lock);
+}
+
+static void doze(struct rt_scheduler *scheduler)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    until.tv_nsec += doze_ns;
+    until.tv_sec += until.tv_nsec / 1000000000;
+    until.tv_nsec %= 1000000000;
+    scheduler->was_busy = false;
+    scheduler->is_dozing = true;
+    pthread_cond_timedwait(&scheduler->has_work, &scheduler->lock, &until);
+    scheduler->is_dozing = false;
 }
 
 static void *work(void *data)
 {
     struct rt_scheduler *scheduler = data;
     pthread_mutex_lock(&scheduler->lock);
-    for (;;)
-        run_or_sleep(scheduler, scheduler->first_ready, &scheduler->has_work);
+    for (;;) {
+        if (scheduler->first_ready)
+            run_ready(scheduler, scheduler->first_ready);
+        else if (scheduler->was_busy)
+            doze(scheduler);
+        else
+            pthread_cond_wait(&scheduler->has_work, &scheduler->lock);
+    }
     return NULL;
 }
 
@@ -150,8 +191,9 @@ static cl_int await(struct rt_scheduler *scheduler, cl_event event)
         cl_event next = NULL;
         if (event->queue)
             next = event->follows_all ? event->queue->oldest : event;
-        run_or_sleep(scheduler, next, &scheduler->has_progress);
+        run_or_sleep(scheduler, next);
     }
+    flush(scheduler);
     return event->status;
 }
 
@@ -271,12 +313,21 @@ cl_int rt_enqueue(cl_command_queue queue, const struct rt_command *command, stru
     return error;
 }
 
+void rt_flush(cl_command_queue queue)
+{
+    struct rt_scheduler *scheduler = rt_scheduler_of(queue->context);
+    pthread_mutex_lock(&scheduler->lock);
+    flush(scheduler);
+    pthread_mutex_unlock(&scheduler->lock);
+}
+
 cl_int rt_finish(cl_command_queue queue)
 {
     struct rt_scheduler *scheduler = rt_scheduler_of(queue->context);
     pthread_mutex_lock(&scheduler->lock);
     for (uint64_t last = queue->enqueued; queue->oldest && queue->oldest->number <= last;)
-        run_or_sleep(scheduler, queue->oldest, &scheduler->has_progress);
+        run_or_sleep(scheduler, queue->oldest);
+    flush(scheduler);
     cl_int failure = take_failure(queue);
     pthread_mutex_unlock(&scheduler->lock);
     return failure;
@@ -300,6 +351,7 @@ bool rt_signal(cl_event event, cl_int status)
     pthread_mutex_lock(&scheduler->lock);
     bool is_first = event->status > CL_COMPLETE;
     struct rt_callback *due = is_first ? end(scheduler, event, status) : NULL;
+    flush(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     rt_event_call(event, due, status);
     rt_drop(event);

@@ -2,6 +2,10 @@
  * The order in which commands run. A command whose dependencies have ended is ready, and is run by
  * the device's worker or, sooner, by a thread that would otherwise sleep until it is done. Each
  * command spreads itself over the processors, so one worker is enough.
+ *
+ * A program mostly waits for what it has just enqueued, and handing that to the worker would take
+ * longer than a small kernel. So while commands keep coming the worker dozes: it looks for them
+ * now and then, and only a flush wakes it sooner.
  */
 #pragma once
 
@@ -15,7 +19,8 @@ struct rt_scheduler {
     pthread_mutex_t lock; /* over all the events and queues of the device */
     pthread_cond_t has_work, has_progress;
     cl_event first_ready, last_ready;
-    bool has_worker;
+    bool has_worker, is_dozing;
+    bool was_busy; /* a command became ready since the last doze began */
 };
 
 void rt_scheduler_init(struct rt_scheduler *scheduler);
@@ -45,6 +50,9 @@ struct rt_order {
 
 /* The one way onto a queue. It checks the order; the caller has checked the rest. */
 cl_int rt_enqueue(cl_command_queue queue, const struct rt_command *command, struct rt_order order);
+
+/* Has the commands that are ready start now. */
+void rt_flush(cl_command_queue queue);
 
 /* Waits for the commands enqueued so far. */
 cl_int rt_finish(cl_command_queue queue);

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <time.h>
 
 #include "opencl/rig.h"
 
@@ -65,6 +66,24 @@ static void await_change(atomic_int *value, int from)
     while (*value == from)
         sched_yield();
 }
+
+/* The worker is busy, dozing or asleep, by the pause before the command. */
+START_TEST(commands_run_without_a_flush)
+{
+    const size_t size_B = 1 << 17; /* too much to run at once */
+    cl_mem buffer = rig_buffer(size_B, NULL);
+    for (cl_int round = 0; round < 24; round++) {
+        cl_event event;
+        nanosleep(&(struct timespec){ .tv_nsec = round % 4 * 900000L }, NULL);
+        ASSERT_CL(clEnqueueFillBuffer(rig.queue, buffer, &round, sizeof round, 0, size_B, 0, NULL,
+                                      &event));
+        while (rig_status(event) != CL_COMPLETE)
+            sched_yield();
+        ASSERT_CL(clReleaseEvent(event));
+        ck_assert_int_eq(get(buffer), round);
+    }
+}
+END_TEST
 
 START_TEST(a_failure_fails_its_dependants_and_no_more)
 {
@@ -239,6 +258,7 @@ Suite *test_suite(void)
     TCase *tcase = rig_case(suite, "events");
     tcase_add_test(tcase, an_in_order_queue_keeps_its_order);
     tcase_add_test(tcase, only_barriers_hold_up_an_out_of_order_queue);
+    tcase_add_test(tcase, commands_run_without_a_flush);
     tcase_add_test(tcase, a_failure_fails_its_dependants_and_no_more);
     tcase_add_test(tcase, commands_run_and_call_back_with_nobody_waiting);
     tcase_add_test(tcase, a_chain_of_callbacks_does_not_grow_the_stack);
