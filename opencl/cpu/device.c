@@ -15,14 +15,19 @@ static bool alloc(cl_device_id device, uint64_t size_B, const struct tg_surface 
                   struct rt_storage *storage)
 {
     (void)device;
-    /* Huge pages spare a large object most of its page faults and TLB misses. */
-    const size_t huge_page_B = 2 << 20;
-    bool is_large = size_B >= 2 * huge_page_B;
+    /* Huge pages spare most page faults and TLB misses, and are worth a third more memory. */
+    const uint64_t huge_page_B = 2 << 20;
+    if (size_B > PTRDIFF_MAX - huge_page_B)
+        return false;
+    uint64_t whole_B = (size_B + huge_page_B - 1) / huge_page_B * huge_page_B;
+    if (whole_B - size_B <= size_B / 3)
+        size_B = whole_B;
+    bool is_large = size_B >= huge_page_B;
     size_t align_B = is_large ? huge_page_B : RT_BUFFER_ALIGN_B;
     if (surface && surface->base_align_B > align_B)
         align_B = surface->base_align_B;
     void *data;
-    if (size_B > PTRDIFF_MAX || posix_memalign(&data, align_B, size_B))
+    if (posix_memalign(&data, align_B, size_B))
         return false;
     if (is_large)
         madvise(data, size_B, MADV_HUGEPAGE);

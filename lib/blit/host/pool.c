@@ -32,14 +32,17 @@ static uint64_t now_ns(void)
 
 /*
  * Batches come in bursts, and their threads end at about the same time. So a thread looks out for
- * as long as waking it might take, giving way to any other that wants its processor.
+ * as long as waking it might take. One that nobody waits for gives way to others meanwhile.
  */
-static void await(sem_t *signal)
+static void await(sem_t *signal, bool gives_way)
 {
     const uint64_t vigil_ns = 100000;
-    for (uint64_t start_ns = now_ns(); now_ns() - start_ns < vigil_ns; sched_yield())
+    for (uint64_t start_ns = now_ns(); now_ns() - start_ns < vigil_ns;) {
         if (sem_trywait(signal) == 0)
             return;
+        if (gives_way)
+            sched_yield();
+    }
     while (sem_wait(signal) != 0) {
     }
 }
@@ -82,7 +85,7 @@ static void *serve(void *argument)
         pthread_mutex_unlock(&pool->lock);
         if (stopping)
             return NULL;
-        await(&pool->wake);
+        await(&pool->wake, true);
     }
 }
 
@@ -106,7 +109,7 @@ void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
     *link = batch.next;
     pthread_mutex_unlock(&pool->lock);
     if (--batch.members != 0)
-        await(&batch.done);
+        await(&batch.done, false);
     sem_destroy(&batch.done);
 }
 
