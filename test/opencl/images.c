@@ -12,14 +12,6 @@ static size_t image_size_t(cl_mem image, cl_image_info name)
     return value;
 }
 
-static uint32_t *numbered(size_t count)
-{
-    uint32_t *pixels = rig_alloc(4 * count);
-    for (uint32_t i = 0; i < count; i++)
-        pixels[i] = i;
-    return pixels;
-}
-
 START_TEST(the_environment_sets_the_tiling)
 {
     const cl_ulong intel = (cl_ulong)1 << 56, modifiers[] = { 0, intel | 1, intel | 2, intel | 9 };
