@@ -4,6 +4,7 @@
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "../log.h"
@@ -130,6 +131,14 @@ static void add_prefixes(struct tg_unit *unit, LLVMModuleRef library, const char
                                     : NULL;
         if (function)
             LLVMSetValueName2(function, name, strlen(name));
+    }
+    /* Or a program's variable would take the place of a table of the same name. */
+    TG_EACH_GLOBAL (variable, library) {
+        char name[128];
+        if (LLVMIsDeclaration(variable) || tg_has_prefix(tg_name(variable), "llvm."))
+            continue;
+        snprintf(name, sizeof name, "%s%s", prefix, tg_name(variable));
+        LLVMSetValueName2(variable, name, strlen(name));
     }
 }
 

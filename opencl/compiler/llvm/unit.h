@@ -20,8 +20,8 @@ struct tg_unit {
 /* Bitcode that is part of the driver. */
 struct tg_library {
     const char *start, *end;
-    const char
-        *prefix; /* if any: before a name, it asks for this library's function and no other */
+    /* If any: before a name, it asks for this library's function. Its variables all get it. */
+    const char *prefix;
 };
 
 /* With no bitcode, the module is empty. Finish the unit even after an error, and do not move it. */

@@ -21,7 +21,7 @@ void tg_link_builtins(struct tg_unit *unit)
 {
     struct tg_library ours = { tg_builtins_start, tg_builtins_end };
     link_if_needed(unit, ours);
-    link_if_needed(unit, (struct tg_library){ tg_libclc_start, tg_libclc_end, "libclc." });
+    link_if_needed(unit, (struct tg_library){ tg_libclc_start, tg_libclc_end, TG_LIBCLC_PREFIX });
     link_if_needed(unit, ours); /* libclc calls barriers and work-item functions */
     tg_guard_tables(unit);
 }

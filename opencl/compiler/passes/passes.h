@@ -15,6 +15,8 @@ void tg_pack_printf(struct tg_unit *unit);
 /* Adds the builtins that the program calls: ours, and libclc's where we have none. */
 void tg_link_builtins(struct tg_unit *unit);
 
+#define TG_LIBCLC_PREFIX "libclc."
+
 /* Keeps libclc's look-ups within its tables. Linking the builtins runs it. */
 void tg_guard_tables(struct tg_unit *unit);
 

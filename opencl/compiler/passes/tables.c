@@ -13,14 +13,13 @@ static void saturate(struct tg_unit *unit, LLVMValueRef conversion, const char *
     tg_replace(conversion, tg_build_intrinsic(unit, intrinsic, types, TG_COUNT(types), &real, 1));
 }
 
-/* Only libclc's variables have this linkage. */
 static bool reads_table(LLVMValueRef function)
 {
     TG_EACH_INSTRUCTION (instruction, function) {
         if (!LLVMIsAGetElementPtrInst(instruction))
             continue;
         LLVMValueRef table = LLVMIsAGlobalVariable(LLVMGetOperand(instruction, 0));
-        if (table && LLVMGetLinkage(table) == LLVMLinkOnceODRLinkage)
+        if (table && tg_has_prefix(tg_name(table), TG_LIBCLC_PREFIX))
             return true;
     }
     return false;

@@ -133,11 +133,23 @@ START_TEST(other_builtins_give_known_values)
 }
 END_TEST
 
+START_TEST(a_variable_may_have_the_name_of_a_table_of_libclcs)
+{
+    float values[] = { 0, 1.5F };
+    rig_run("constant float EXP_TBL[] = { 7 };"
+            "kernel void k(global float *p) { p[0] = EXP_TBL[(int)p[0]]; p[1] = expm1(p[1]); }",
+            NULL, 1, 0, values);
+    ck_assert_float_eq(values[0], 7);
+    ck_assert_float_eq_tol(values[1], expm1f(1.5F), 1e-5);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("compiler-math");
     TCase *all = test_case(suite, "math");
     tcase_add_loop_test(all, functions_are_accurate, 0, 2 * COUNT(functions));
     tcase_add_loop_test(all, other_builtins_give_known_values, 0, COUNT(facts));
+    tcase_add_test(all, a_variable_may_have_the_name_of_a_table_of_libclcs);
     return suite;
 }
