@@ -28,9 +28,16 @@ struct tg_printf_value {
     uint64_t bits[16];
 };
 
-/* One work-group on the CPU. */
+enum {
+    TG_CPU_LANES =
+        16, /* a bundle is this many neighbours along dimension 0, or fewer at a row's end */
+};
+
+/* One work-group on the CPU. For a kernel that does not see groups, it is any box of work-items. */
 struct tg_cpu_group {
-    uint64_t id[3], count[3], size[3], global_offset[3];
+    uint64_t id[3], count[3], size[3];
+    uint64_t first[3]; /* the global id of its first item */
+    uint64_t global_size[3], global_offset[3];
     uint32_t dimensions;
     /*
      * For each argument: a buffer's address, the address of a value or of an image's descriptor, a

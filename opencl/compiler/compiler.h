@@ -52,6 +52,7 @@ struct tg_kernel_info {
     size_t required_size[3]; /* reqd_work_group_size, or zeros */
     uint64_t local_B;        /* of its own variables, without local arguments */
     uint64_t private_B;
+    bool sees_groups; /* else its results are the same however its work-items are grouped */
 };
 
 /* A compiled object, a library or an executable. It never changes, and is counted. */

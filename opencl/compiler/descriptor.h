@@ -49,14 +49,19 @@ struct tg_image_form {
     uint32_t arg;                         /* whose slot points to the tg_image_descriptor */
     uint32_t channel_order, channel_type; /* OpenCL's numbers */
     uint32_t type, element_B, has_levels;
+    uint32_t is_small; /* under 2 GiB, so that offsets fit 32-bit lanes */
     /* Where red, green, blue and alpha lie in an element. One that is missing has no bits. */
     uint32_t start_bit[4], max_code[4];
     uint32_t is_written[4]; /* several may share a channel, which is written from the first */
     struct tg_axis x, y;
 };
 
-/* A variant's key has one of these for each argument that is an image or a sampler. */
+/*
+ * A variant's key has one of these for the launch, and then one for each argument that is an image
+ * or a sampler.
+ */
 union tg_constant_arg {
+    uint32_t lanes; /* the most that are worth having */
     struct tg_image_form image;
     uint32_t sampler_mode;
 };

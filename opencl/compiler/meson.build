@@ -44,7 +44,7 @@ opencl_c_libraries = {
         'builtins/gaps.cl', 'builtins/image.cl', 'builtins/image_sample.cl', 'builtins/native.cl',
         'builtins/remainder.cl', 'builtins/scale.cl', 'builtins/special.cl', 'builtins/work_item.cl',
     ],
-    'cpu_library': ['cpu/group.cl', 'cpu/texel.cl'],
+    'cpu_library': ['cpu/element.cl', 'cpu/group.cl', 'cpu/row.cl', 'cpu/texel.cl'],
 }
 opencl_c = generator(
     clang,
@@ -95,6 +95,7 @@ compiler_module = shared_module(
         'widen/addresses.c', 'widen/bitcasts.c', 'widen/calls.c', 'widen/control.c',
         'widen/copies.c', 'widen/divergence.c', 'widen/graph.c', 'widen/instructions.c',
         'widen/parts.c', 'widen/privates.c', 'widen/runs.c', 'widen/widen.c',
+        'cpu/arithmetic.c', 'cpu/images.c', 'cpu/lanes.c', 'cpu/memory.c',
         'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c',
         'cpu/primitives.c', 'cpu/specialise.c',
     ),
@@ -117,7 +118,7 @@ tegula_compiler = declare_dependency(
         'backend.c', 'exit.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
         'words.c', 'cpu/load.c', 'cpu/relocate.c', 'pack.c',
         'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c',
-        '../cpu/launch.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
+        '../cpu/launch.c', '../cpu/launch_groups.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
         embedded['image_access'],
         c_args: compiler_args + [
             '-DTG_CLANG="@0@"'.format(clang.full_path()),

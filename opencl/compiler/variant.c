@@ -10,7 +10,7 @@ struct tg_variant {
     const struct tg_kernel_info *kernel;
     struct tg_cpu_code code;
     size_t key_B;
-    uint8_t key[];
+    _Alignas(uint64_t) uint8_t key[];
 };
 
 static struct tg_variant *look_up(struct tg_module *executable, const struct tg_kernel_info *kernel,

@@ -6,13 +6,12 @@
 #include <string.h>
 
 #include "../compiler/variant.h"
+#include "launch_groups.h"
 #include "launch_image.h"
 #include "launch_printf.h"
 #include "util.h"
 
 enum {
-    /* Enough to hide the cost of starting a group. */
-    DEFAULT_GROUP_SIZE = 256,
     /* Enough that threads finish together, and few enough that they seldom meet at the counter. */
     SHARES_PER_THREAD = 16,
     /* Of local memory and of frames: a variable may ask for more than its type needs. */
@@ -38,10 +37,16 @@ static int print(const struct tg_cpu_group *group, const char *format,
 
 static void run_share(const struct launch *launch, struct tg_cpu_group *group, uint64_t first)
 {
+    const uint64_t *size = launch->first.size;
     group->id[0] = first % group->count[0];
     group->id[1] = first / group->count[0] % group->count[1];
     group->id[2] = first / group->count[0] / group->count[1];
     for (uint64_t left = tg_min(launch->share, launch->groups - first); left; left--) {
+        for (int d = 0; d < 3; d++) {
+            uint64_t start = group->id[d] * size[d];
+            group->first[d] = group->global_offset[d] + start;
+            group->size[d] = tg_min(size[d], group->global_size[d] - start);
+        }
         launch->code->run(group);
         for (int d = 0; d < 3 && ++group->id[d] == group->count[d]; d++)
             group->id[d] = 0;
@@ -71,48 +76,6 @@ static void run_groups(void *data, uint64_t index)
         run_share(launch, &group, first);
     fesetmode(&mode);
     free(scratch);
-}
-
-static uint64_t largest_divisor(uint64_t value, uint64_t limit)
-{
-    uint64_t divisor = tg_min(value, limit);
-    while (value % divisor)
-        divisor--;
-    return divisor;
-}
-
-/* Sets the number of groups, which may be 0. Fails if they are too many to count. */
-static bool shape_groups(struct launch *launch, const struct tg_kernel_info *kernel,
-                         const struct tg_ndrange *range, uint32_t threads)
-{
-    struct tg_cpu_group *group = &launch->first;
-    uint64_t items = 1;
-    for (uint32_t d = 0; d < range->dimensions; d++)
-        if (__builtin_mul_overflow(items, range->global[d], &items) || items > INT64_MAX)
-            return false;
-    if (!items)
-        return true;
-
-    /* Long rows suit the caches, as long as every thread still gets a group. */
-    uint64_t room = tg_min(DEFAULT_GROUP_SIZE, tg_div_up(items, threads));
-    group->dimensions = range->dimensions;
-    launch->groups = 1;
-    for (uint32_t d = 0; d < 3; d++) {
-        bool used = d < range->dimensions;
-        uint64_t global = used ? range->global[d] : 1, size = used ? range->local[d] : 1;
-        if (!size)
-            size = kernel->required_size[d];
-        if (!size) {
-            size = largest_divisor(global, room);
-            room /= size;
-        }
-        group->size[d] = size;
-        group->count[d] = global / size;
-        group->global_offset[d] = used ? range->offset[d] : 0;
-        launch->groups *= group->count[d];
-    }
-    launch->share = tg_div_up(launch->groups, (uint64_t)threads * SHARES_PER_THREAD);
-    return true;
 }
 
 /* Returns the size of local memory, in which arguments follow the kernel's own variables. */
@@ -147,7 +110,8 @@ static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union 
 static cl_int run(struct tg_engine *engine, struct launch *launch)
 {
     const uint64_t *size = launch->first.size;
-    uint64_t frames = launch->code->frame_per_item ? size[0] * size[1] * size[2] : 1;
+    uint64_t lanes = launch->code->frame_lanes;
+    uint64_t frames = lanes ? tg_div_up(size[0], lanes) * size[1] * size[2] : 1;
     if (launch->code->frame_B > INT64_MAX / frames)
         return CL_OUT_OF_RESOURCES;
     launch->frames_B = tg_round_up(frames * launch->code->frame_B, SCRATCH_ALIGN_B);
@@ -164,10 +128,13 @@ cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
                  const union tg_launch_arg *args, char **log)
 {
     struct launch launch = { .first.launch = &launch };
-    if (!shape_groups(&launch, kernel, range, tg_engine_threads(engine)))
+    uint32_t threads = tg_engine_threads(engine);
+    if (!tg_shape_groups(kernel, range, args, threads, &launch.first))
         return CL_OUT_OF_RESOURCES;
+    launch.groups = launch.first.count[0] * launch.first.count[1] * launch.first.count[2];
     if (!launch.groups)
         return CL_SUCCESS;
+    launch.share = tg_div_up(launch.groups, (uint64_t)threads * SHARES_PER_THREAD);
 
     uint64_t *slots = calloc(kernel->arg_count + 1, sizeof *slots);
     struct tg_image_descriptor *descriptors = malloc((kernel->arg_count + 1) * sizeof *descriptors);
@@ -176,7 +143,8 @@ cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
     if (slots && descriptors && constants) {
         launch.first.args = slots;
         launch.local_B = bind_arguments(kernel, args, slots, descriptors);
-        struct tg_bytes key = { constants, tg_fill_key(kernel, args, constants) };
+        struct tg_bytes key = { constants,
+                                tg_fill_key(kernel, args, tg_lanes_for(&launch.first), constants) };
         error = tg_variant_find(executable, kernel, key, print, &launch.code, log);
     }
     if (!error)

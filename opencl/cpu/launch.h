@@ -1,6 +1,7 @@
 /* Runs kernels on the CPU. */
 #pragma once
 
+#include "../compiler/abi.h"
 #include "../compiler/compiler.h"
 
 #include <tegula/transfer.h>
@@ -8,7 +9,7 @@
 /* What the device reports. */
 enum {
     TG_CPU_MAX_GROUP_SIZE = 4096, /* in all, and along each dimension */
-    TG_CPU_GROUP_MULTIPLE = 1,
+    TG_CPU_GROUP_MULTIPLE = TG_CPU_LANES,
     TG_CPU_LOCAL_MEMORY_B = 1 << 20,
     TG_CPU_MAX_PARAMETER_B = 4096,
     TG_CPU_PRINTF_BUFFER_B = 1 << 20,

@@ -91,6 +91,7 @@ static struct tg_image_form form_of(const struct tg_launch_image *image, uint32_
         .type = texel_type(info),
         .element_B = info->element_B,
         .has_levels = surface->levels > 1,
+        .is_small = surface->size_B <= INT32_MAX,
         .x = axis_of(pattern.x),
         .y = axis_of(pattern.y),
     };
@@ -141,9 +142,11 @@ uint64_t tg_sampler_value(const struct tg_launch_sampler *sampler)
 }
 
 size_t tg_fill_key(const struct tg_kernel_info *kernel, const union tg_launch_arg *args,
-                   union tg_constant_arg *key)
+                   uint32_t lanes, union tg_constant_arg *key)
 {
     size_t count = 0;
+    memset(key, 0, sizeof *key);
+    key[count++].lanes = lanes;
     for (uint32_t i = 0; i < kernel->arg_count; i++) {
         if (kernel->args[i].kind == TG_ARG_IMAGE) {
             key[count++].image = form_of(&args[i].image, i);

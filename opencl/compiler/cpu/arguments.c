@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "cpu.h"
 
@@ -28,11 +27,9 @@ void tg_cpu_copy_structs(struct tg_cpu_job *job)
 /* Arguments do not change during a launch, so their loads may leave the loop over work-items. */
 static LLVMValueRef load_invariant(struct tg_unit *unit, LLVMTypeRef type, LLVMValueRef address)
 {
-    static const char kind[] = "invariant.load";
     LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, address, "");
     LLVMSetAlignment(load, 1);
-    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)),
-                    LLVMMDNodeInContext(unit->context, NULL, 0));
+    tg_set_invariant(unit, load);
     return load;
 }
 

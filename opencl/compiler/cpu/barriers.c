@@ -1,6 +1,6 @@
 /*
  * A kernel with barriers becomes a state machine. Its frame holds the number of the barrier that it
- * stopped at, and whatever must last until the next call. Since each work-item keeps its own
+ * stopped at, and whatever must last until the next call. Since each bundle keeps its own
  * number, items that leave early or take different barriers hang nothing.
  */
 #include <stdlib.h>
@@ -143,7 +143,7 @@ void tg_cpu_lower_barriers(struct tg_cpu_job *job)
     LLVMPositionBuilderAtEnd(unit->builder,
                              LLVMInsertBasicBlockInContext(unit->context, start, ""));
     LLVMValueRef frame = tg_build_call(unit, TG_PRIMITIVE "frame", unit->pointer, NULL, 0);
-    job->frame = (struct tg_cpu_frame){ sizeof(int32_t), sizeof(int32_t), .per_item = true };
+    job->frame = (struct tg_cpu_frame){ sizeof(int32_t), sizeof(int32_t), job->lanes };
     place_allocas(job, frame);
     LLVMValueRef resume = LLVMBuildSwitch(
         unit->builder, LLVMBuildLoad2(unit->builder, unit->i32, frame, ""), start, 0);

@@ -15,7 +15,9 @@ struct tg_cpu_job {
     struct tg_bytes executable;
     const struct tg_kernel_info *info;
     struct tg_bytes key;
-    LLVMValueRef function; /* that runs a work-item */
+    LLVMValueRef function; /* that runs a work-item, and later a bundle of them */
+    unsigned lanes;
+    bool has_masks; /* the processor loads, stores, gathers and scatters under a mask */
     struct tg_cpu_frame frame;
 };
 
@@ -24,6 +26,15 @@ void tg_cpu_specialise(struct tg_cpu_job *job);
 
 /* Gives the work-item its own copy of each struct that is passed by value. */
 void tg_cpu_copy_structs(struct tg_cpu_job *job);
+
+/* Inlines the image primitives, which become the code for one format and one tiling. */
+void tg_cpu_inline_images(struct tg_cpu_job *job);
+
+/* Widens the function to job->lanes, or sets that to 1 if its items have to run in turn. */
+void tg_cpu_widen(struct tg_cpu_job *job);
+
+/* Rewrites the vector arithmetic that LLVM would do lane by lane. */
+void tg_cpu_lower_arithmetic(struct tg_cpu_job *job);
 
 /* Removes the lifetime markers, which are valid only on the stack. */
 void tg_cpu_drop_lifetimes(struct tg_cpu_job *job);
@@ -34,11 +45,20 @@ void tg_cpu_lower_barriers(struct tg_cpu_job *job);
 /* Moves private arrays to the frame if they could overflow the stack of a caller's thread. */
 void tg_cpu_move_large_arrays(struct tg_cpu_job *job);
 
+/* Lowers the wide loads, stores and atomics. */
+void tg_cpu_lower_memory(struct tg_cpu_job *job);
+
+/* Lowers the other wide calls to primitives whose operands OpenCL C can spell. */
+void tg_cpu_lower_wide_calls(struct tg_cpu_job *job);
+
 /* Replaces the function by one that takes only a work-item, and loads the arguments itself. */
 void tg_cpu_load_arguments(struct tg_cpu_job *job);
 
 /* Replaces each primitive by the function of group.cl, and adds the loop over a group's items. */
 void tg_cpu_lower_primitives(struct tg_cpu_job *job);
+
+/* Adds the functions of this directory's OpenCL C that the module declares. */
+void tg_cpu_link_library(struct tg_unit *unit);
 
 /* Replaces an alloca by a place in the frame. The builder and the frame precede all its uses. */
 void tg_cpu_move_to_frame(struct tg_cpu_job *job, LLVMValueRef alloca, LLVMValueRef frame);

@@ -5,37 +5,38 @@ void __tg_cpu_item(const struct item *item); /* the kernel */
 int __tg_cpu_print(const struct tg_cpu_group *group, constant char *format,
                    const struct tg_printf_value *values, uint count);
 
-#define EACH(item, d) \
-    _Pragma("nounroll") for ((item).id[d] = 0; (item).id[d] < (item).group.size[d]; (item).id[d]++)
-#define EACH_ITEM(item) \
-    EACH (item, 2)      \
-        EACH (item, 1)  \
-            EACH (item, 0)
+#define EACH(item, d, step)                                                         \
+    _Pragma("nounroll") for ((item).id[d] = 0; (item).id[d] < (item).group.size[d]; \
+                             (item).id[d] += (step))
+#define EACH_BUNDLE(item, lanes) \
+    EACH (item, 2, 1)            \
+        EACH (item, 1, 1)        \
+            EACH (item, 0, lanes)
 
 static struct item first_item(const struct tg_cpu_group *group)
 {
     return (struct item){ .group = *group, .host_group = group, .frame = group->frames };
 }
 
-void __tg_cpu_run_in_turn(const struct tg_cpu_group *group)
+void __tg_cpu_run_in_turn(const struct tg_cpu_group *group, uint lanes)
 {
     struct item item = first_item(group);
-    EACH_ITEM (item)
+    EACH_BUNDLE (item, lanes)
         __tg_cpu_item(&item);
 }
 
-/* Each round takes every item to its next barrier. */
-void __tg_cpu_run_in_steps(const struct tg_cpu_group *group, ulong frame_B)
+/* Each round takes every bundle to its next barrier. */
+void __tg_cpu_run_in_steps(const struct tg_cpu_group *group, uint lanes, ulong frame_B)
 {
     struct item item = first_item(group);
-    EACH_ITEM (item) {
+    EACH_BUNDLE (item, lanes) {
         *(int *)item.frame = TG_ITEM_AT_START;
         item.frame += frame_B;
     }
     for (bool waiting = true; waiting;) {
         waiting = false;
         item.frame = item.group.frames;
-        EACH_ITEM (item) {
+        EACH_BUNDLE (item, lanes) {
             const int *state = (int *)item.frame;
             if (*state != TG_ITEM_DONE)
                 __tg_cpu_item(&item);
@@ -77,13 +78,18 @@ ulong __tg_cpu_global_offset(const struct item *item, uint d)
 
 ulong __tg_cpu_global_id(const struct item *item, uint d)
 {
-    return __tg_cpu_global_offset(item, d) +
-           __tg_cpu_group_id(item, d) * __tg_cpu_local_size(item, d) + __tg_cpu_local_id(item, d);
+    return along(item->group.first, d) + along(item->id, d);
 }
 
 ulong __tg_cpu_global_size(const struct item *item, uint d)
 {
-    return __tg_cpu_group_count(item, d) * __tg_cpu_local_size(item, d);
+    return along(item->group.global_size, d);
+}
+
+/* From this bundle's first. A box is never 2^31 items wide. */
+uint __tg_cpu_items_left(const struct item *item)
+{
+    return item->group.size[0] - item->id[0];
 }
 
 uint __tg_cpu_dimensions(const struct item *item)

@@ -114,7 +114,7 @@ static bool bind_symbols(const struct loader *loader, struct tg_cpu_code *code)
         } else if (strcmp(name, TG_CPU_FRAME) == 0) {
             const struct tg_cpu_frame *frame = (const struct tg_cpu_frame *)address;
             code->frame_B = frame->size_B;
-            code->frame_per_item = frame->per_item;
+            code->frame_lanes = frame->lanes;
         }
     }
     return true;

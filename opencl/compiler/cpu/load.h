@@ -12,8 +12,8 @@ typedef int tg_printf_function(const struct tg_cpu_group *group, const char *for
 /* A kernel in memory, ready to run. */
 struct tg_cpu_code {
     void (*run)(const struct tg_cpu_group *group);
-    uint64_t frame_B;    /* of private memory that is not on the stack */
-    bool frame_per_item; /* with barriers; else the items of a group take turns in one frame */
+    uint64_t frame_B;     /* of private memory that is not on the stack */
+    uint64_t frame_lanes; /* items to a frame, or 0 if those of a group take turns in one */
     struct tg_bytes mapping;
 };
 

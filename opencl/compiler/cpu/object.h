@@ -9,5 +9,6 @@
 #define TG_CPU_PRINT "__tg_cpu_print"
 
 struct tg_cpu_frame {
-    uint64_t size_B, align_B, per_item;
+    uint64_t size_B, align_B;
+    uint64_t lanes; /* with barriers, each bundle of so many items has a frame; else 0 */
 };

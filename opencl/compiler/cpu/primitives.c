@@ -9,6 +9,11 @@
 
 extern const char tg_cpu_library_start[], tg_cpu_library_end[];
 
+void tg_cpu_link_library(struct tg_unit *unit)
+{
+    tg_unit_link_library(unit, (struct tg_library){ tg_cpu_library_start, tg_cpu_library_end });
+}
+
 static void lower(struct tg_unit *unit, LLVMValueRef call, LLVMValueRef item)
 {
     char name[128];
@@ -43,11 +48,11 @@ static void add_run(struct tg_cpu_job *job)
     tg_set_note(unit, run, TG_NOTE_KERNEL, 1);
     tg_add_attribute(unit, run, "nounwind");
     LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, run, ""));
-    LLVMValueRef args[] = { LLVMGetParam(run, 0), LLVMConstInt(unit->i64, job->frame.size_B, 0) };
-    tg_build_call(unit,
-                  job->frame.per_item ? TG_PRIMITIVE "cpu_run_in_steps"
-                                      : TG_PRIMITIVE "cpu_run_in_turn",
-                  LLVMVoidTypeInContext(unit->context), args, job->frame.per_item ? 2 : 1);
+    LLVMValueRef args[] = { LLVMGetParam(run, 0), tg_i32(unit, job->lanes),
+                            tg_i64(unit, job->frame.size_B) };
+    tg_build_call(
+        unit, job->frame.lanes ? TG_PRIMITIVE "cpu_run_in_steps" : TG_PRIMITIVE "cpu_run_in_turn",
+        LLVMVoidTypeInContext(unit->context), args, job->frame.lanes ? 3 : 2);
     LLVMBuildRetVoid(unit->builder);
     job->function = run;
 }
@@ -60,7 +65,7 @@ void tg_cpu_lower_primitives(struct tg_cpu_job *job)
             lower(unit, instruction, LLVMGetParam(job->function, 0));
     job->frame.size_B = tg_round_up(job->frame.size_B, tg_max(job->frame.align_B, 1));
     add_run(job);
-    tg_unit_link_library(unit, (struct tg_library){ tg_cpu_library_start, tg_cpu_library_end });
+    tg_cpu_link_library(unit);
     tg_link_builtins(unit);
     if (!unit->error)
         tg_inline_all(unit);

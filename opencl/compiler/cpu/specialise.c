@@ -1,6 +1,4 @@
 /* Makes the bound images' forms and the samplers' modes constants. Sizes stay variables. */
-#include <string.h>
-
 #include "../descriptor.h"
 #include "cpu.h"
 
@@ -30,23 +28,13 @@ static void fix_sampler(struct tg_unit *unit, LLVMValueRef sampler, uint32_t mod
 
 void tg_cpu_specialise(struct tg_cpu_job *job)
 {
-    const uint8_t *key = job->key.data;
-    bool has_samplers = false;
+    const union tg_constant_arg *key = (const union tg_constant_arg *)job->key.data + 1;
     tg_position_at_start(&job->unit, job->function);
     for (uint32_t i = 0; i < job->info->arg_count; i++) {
         enum tg_arg_kind kind = job->info->args[i].kind;
-        if (kind != TG_ARG_IMAGE && kind != TG_ARG_SAMPLER)
-            continue;
-        union tg_constant_arg arg;
-        memcpy(&arg, key, sizeof arg);
-        key += sizeof arg;
         if (kind == TG_ARG_IMAGE)
-            fix_image(&job->unit, LLVMGetParam(job->function, i), &arg.image);
-        else
-            fix_sampler(&job->unit, LLVMGetParam(job->function, i), arg.sampler_mode);
-        has_samplers |= kind == TG_ARG_SAMPLER;
+            fix_image(&job->unit, LLVMGetParam(job->function, i), &key++->image);
+        else if (kind == TG_ARG_SAMPLER)
+            fix_sampler(&job->unit, LLVMGetParam(job->function, i), key++->sampler_mode);
     }
-    /* Drops the other modes' texel reads before each of them grows into code. */
-    if (has_samplers)
-        tg_unit_run(&job->unit, "function(instcombine<no-verify-fixpoint>,simplifycfg)");
 }

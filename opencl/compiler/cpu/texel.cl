@@ -1,100 +1,20 @@
 /*
- * The image primitives on the CPU. They interpret a struct tg_image_form, which is a constant by
- * the time they are optimised, so that only the code for one format and one tiling remains.
+ * Texels to colours and back, on the CPU. This interprets a struct tg_image_form, which is a
+ * constant by the time it is optimised, so that only the code for one format remains.
  */
-#include "../builtins/texel.h"
-#include "../descriptor.h"
-#include "item.h"
+#include "element.h"
 
-typedef const global struct tg_image_form *form_pointer;
-typedef const global struct tg_image_descriptor *descriptor_pointer;
 typedef _Float16 halves __attribute__((ext_vector_type(4)));
-
-/* An application's array may start at any address. */
-typedef ushort loose_ushort __attribute__((aligned(1)));
-typedef uint loose_uint __attribute__((aligned(1)));
-typedef uint2 loose_uint2 __attribute__((aligned(1)));
-typedef uint4 loose_uint4 __attribute__((aligned(1)));
 
 static uint4 lanes(const global uint *values)
 {
     return *(const global loose_uint4 *)values;
 }
 
-static descriptor_pointer descriptor_of(const struct item *item, form_pointer form)
+int2 __tg_image_format(image_handle image)
 {
-    return (descriptor_pointer)item->group.args[form->arg];
-}
-
-int __tg_cpu_image_levels(const struct item *item, form_pointer form)
-{
-    return form->has_levels ? descriptor_of(item, form)->levels : 1;
-}
-
-int4 __tg_cpu_image_size(const struct item *item, form_pointer form, int index)
-{
-    const global struct tg_image_level *level =
-        &descriptor_of(item, form)->level[form->has_levels ? index : 0];
-    return (int4)(level->width_px, level->height_px, level->slices, 1);
-}
-
-int2 __tg_cpu_image_format(const struct item *item, form_pointer form)
-{
+    form_pointer form = image;
     return (int2)(form->channel_order, form->channel_type);
-}
-
-static uint deposit(const global struct tg_axis *axis, uint value)
-{
-    uint bits = 0;
-#pragma unroll
-    for (int i = 0; i < TG_AXIS_RUNS; i++)
-        bits |= value << axis->shift[i] & axis->mask[i];
-    return bits;
-}
-
-/* The one guard of an image's memory: false for a place outside it. See tg_grid_offset_B. */
-static bool locate(const struct item *item, form_pointer form, uint4 at, ulong *offset_B)
-{
-    bool has_level = at.w < __tg_cpu_image_levels(item, form);
-    const global struct tg_image_level *level =
-        &descriptor_of(item, form)->level[has_level ? at.w : 0];
-    ulong x_B = level->x_B + (ulong)at.x * form->element_B;
-    ulong y = level->y + at.y + at.z * level->group_rows;
-    *offset_B = at.z * level->group_B + (y >> form->y.tile_log2) * level->band_pitch_B +
-                (x_B >> form->x.tile_log2 << (form->x.tile_log2 + form->y.tile_log2)) +
-                (deposit(&form->x, x_B) | deposit(&form->y, y));
-    return has_level & (at.x < level->width_px) & (at.y < level->height_px) &
-           (at.z < level->slices);
-}
-
-static uint4 load(const global uchar *element, uint size_B)
-{
-    switch (size_B) {
-    case 1:
-        return *element;
-    case 2:
-        return *(const global loose_ushort *)element;
-    case 4:
-        return *(const global loose_uint *)element;
-    case 8:
-        return (*(const global loose_uint2 *)element).xyxy;
-    default:
-        return *(const global loose_uint4 *)element;
-    }
-}
-
-static void store(global uchar *element, uint size_B, uint4 words)
-{
-    if (size_B == 1)
-        *element = words.x;
-    else if (size_B == 2)
-        *(global loose_ushort *)element = words.x;
-    else if (size_B == 4)
-        *(global loose_uint *)element = words.x;
-    else if (size_B == 8)
-        *(global loose_uint2 *)element = words.xy;
-    else
-        *(global loose_uint4 *)element = words;
 }
 
 static uint4 split(form_pointer form, uint4 words)
@@ -185,24 +105,17 @@ static uint4 encode(form_pointer form, descriptor_pointer descriptor, uint4 colo
     }
 }
 
-/* The border colour is that of an element of zeros. */
-uint4 __tg_cpu_texel_read(const struct item *item, form_pointer form, int4 at)
+uint4 __tg_texel_read(image_handle image, int4 at)
 {
-    descriptor_pointer descriptor = descriptor_of(item, form);
-    ulong offset_B;
-    uint4 words = 0;
-    if (locate(item, form, as_uint4(at), &offset_B))
-        words = load(descriptor->data + offset_B, form->element_B);
+    form_pointer form = image;
+    uint4 codes = split(form, tg_read_element(form, as_uint4(at)));
     bool is_integer = form->type == TG_TEXEL_UINT || form->type == TG_TEXEL_SINT;
     uint4 missing = (uint4)(0, 0, 0, is_integer ? 1 : as_uint(1.0f));
-    return lanes(form->max_code) != 0 ? decode(form, descriptor, split(form, words)) : missing;
+    return lanes(form->max_code) != 0 ? decode(form, descriptor_of(form), codes) : missing;
 }
 
-void __tg_cpu_texel_write(const struct item *item, form_pointer form, int4 at, uint4 color)
+void __tg_texel_write(image_handle image, int4 at, uint4 color)
 {
-    descriptor_pointer descriptor = descriptor_of(item, form);
-    ulong offset_B;
-    if (locate(item, form, as_uint4(at), &offset_B))
-        store(descriptor->data + offset_B, form->element_B,
-              join(form, encode(form, descriptor, color)));
+    form_pointer form = image;
+    tg_write_element(form, as_uint4(at), join(form, encode(form, descriptor_of(form), color)));
 }

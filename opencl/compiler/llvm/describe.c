@@ -172,13 +172,19 @@ static void describe_kernel(struct tg_unit *unit, LLVMValueRef kernel, struct tg
         info->attributes = copy(unit, "", 0);
 
     info->local_B = tg_note(kernel, TG_NOTE_LOCAL_B);
-    TG_EACH_INSTRUCTION (instruction, kernel)
+    TG_EACH_INSTRUCTION (instruction, kernel) {
         if (LLVMIsAAllocaInst(instruction))
             info->private_B += tg_alloca_size_B(unit, instruction);
+        info->sees_groups |= tg_calls(instruction, TG_PRIMITIVE "local_") ||
+                             tg_calls(instruction, TG_PRIMITIVE "group_") ||
+                             tg_calls(instruction, TG_PRIMITIVE "barrier");
+    }
 
     info->args = tg_unit_alloc(unit, LLVMCountParams(kernel), sizeof *info->args);
-    for (; info->args && info->arg_count < LLVMCountParams(kernel); info->arg_count++)
+    for (; info->args && info->arg_count < LLVMCountParams(kernel); info->arg_count++) {
         describe_arg(unit, kernel, info->arg_count, &info->args[info->arg_count]);
+        info->sees_groups |= info->args[info->arg_count].kind == TG_ARG_LOCAL;
+    }
 }
 
 void tg_describe_kernels(struct tg_unit *unit, struct tg_linked *linked)

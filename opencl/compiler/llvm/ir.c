@@ -90,6 +90,12 @@ unsigned tg_metadata_kind(const struct tg_unit *unit, const char *name)
     return LLVMGetMDKindIDInContext(unit->context, name, strlen(name));
 }
 
+void tg_set_invariant(const struct tg_unit *unit, LLVMValueRef load)
+{
+    LLVMSetMetadata(load, tg_metadata_kind(unit, "invariant.load"),
+                    LLVMMDNodeInContext(unit->context, NULL, 0));
+}
+
 unsigned tg_attribute_kind(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));

@@ -61,6 +61,8 @@ LLVMValueRef tg_i64(const struct tg_unit *unit, uint64_t value);
 LLVMValueRef tg_steps(LLVMTypeRef integer, unsigned lanes, int64_t first, int64_t step);
 
 unsigned tg_metadata_kind(const struct tg_unit *unit, const char *name);
+void tg_set_invariant(const struct tg_unit *unit, LLVMValueRef load);
+
 unsigned tg_attribute_kind(const char *name);
 void tg_add_attribute(struct tg_unit *unit, LLVMValueRef function, const char *name);
 

@@ -8,7 +8,7 @@
  *   OpenCL's own vectors have been taken apart, except that a load, a store or a primitive whose
  *   operands are all uniform stays as it was, with its extractelements and insertelements.
  * - Arithmetic runs in every lane, whatever the mask, and cannot trap. Lanes that are off may hold
- *   poison, but masks never do. Anything else runs only if some lane is on, or takes a mask.
+ *   poison, but masks never do. Anything else runs only if some lane is on.
  * - An alloca holds the private array of all lanes.
  * - Barriers, fences and uniform primitives are the calls that they were. Ids are lane 0's.
  * - A getelementptr has one index.
@@ -40,6 +40,7 @@
 #include "../llvm/ir.h"
 
 #define TG_WIDE TG_PRIMITIVE "wide_"
+#define TG_EVEN TG_PRIMITIVE "even"
 #define TG_STRIDED TG_PRIMITIVE "strided"
 
 enum tg_widen_flags {

@@ -4,7 +4,6 @@
 #include "widen.h"
 
 #define TG_LANE TG_PRIMITIVE "lane"
-#define TG_EVEN TG_PRIMITIVE "even"
 
 enum {
     TG_MAX_COMPONENTS = 16,

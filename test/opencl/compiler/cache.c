@@ -124,7 +124,7 @@ START_TEST(options_headers_and_the_processor_are_in_the_key)
     setenv("TEGULA_CPU", "", true);
     ck_assert_int_eq(result_of(STORE_X, "-DX=2"), 2);
     ck_assert_uint_eq(count_entries(), entries);
-    setenv("TEGULA_CPU", "generic", true);
+    setenv("TEGULA_CPU", "one-lane", true);
     ck_assert_int_eq(result_of(STORE_X, "-DX=2"), 2);
     ck_assert_uint_eq(count_entries(), entries + 1);
 

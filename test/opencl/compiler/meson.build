@@ -2,8 +2,8 @@ if not tegula_compiler.found()
     subdir_done()
 endif
 
-compiler_rig = static_library('compiler-rig', 'rig.c', dependencies: [test_support, tegula_compiler])
-foreach name : ['build', 'cache', 'kernels', 'math']
+compiler_rig = static_library('compiler-rig', 'random_kernel.c', 'rig.c', dependencies: [test_support, tegula_compiler])
+foreach name : ['build', 'cache', 'kernels', 'math', 'widening']
     program = executable(
         name, name + '.c',
         link_with: compiler_rig,

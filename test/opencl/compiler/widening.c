@@ -1,0 +1,132 @@
+/* Widened kernels give the results that one lane gives. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "random_kernel.h"
+#include "rig.h"
+
+enum {
+    SEEDS = 24,
+    IMAGE_WIDTH = 75,
+    IMAGE_HEIGHT = 37,
+};
+
+static const char *const widened[] = { "", "no-avx512" };
+
+/* A module keeps the code that it has, so each way takes its own copy. */
+static void launch_as(const char *cpu, const char *source, struct tg_ndrange range,
+                      const union tg_launch_arg *args)
+{
+    ck_assert_int_eq(setenv("TEGULA_CPU", cpu, true), 0);
+    struct tg_module *module = rig_build(source, "-w");
+    rig_launch(module, range, args);
+    tg_module_release(module);
+}
+
+START_TEST(random_kernels_agree)
+{
+    uint64_t seed = _i;
+    char *source = random_kernel(seed);
+    struct tg_ndrange range = { 2, .local = { test_between(&seed, 3, 42),
+                                              test_between(&seed, 1, 3) } };
+    range.global[0] = range.local[0] * test_between(&seed, 1, 4);
+    range.global[1] = range.local[1] * 2;
+    size_t in_B = RANDOM_INPUT_WORDS * sizeof(uint32_t);
+    size_t out_B = range.global[0] * range.global[1] * RANDOM_ITEM_WORDS * sizeof(uint32_t);
+    uint32_t u = (uint32_t)test_random(&seed);
+    uint8_t *in = test_guarded_alloc(in_B, true);
+    uint8_t *want = test_guarded_alloc(out_B, true), *got = test_guarded_alloc(out_B, true);
+    test_scramble(&seed, in, in_B);
+
+    union tg_launch_arg args[] = { { .buffer = in }, { .buffer = want }, { .value = &u } };
+    launch_as("one-lane", source, range, args);
+    args[1].buffer = got;
+    launch_as(widened[_i % 3 == 0], source, range, args);
+    test_same_bytes(got, want, out_B, "the results");
+    test_guarded_free(got, out_B);
+    test_guarded_free(want, out_B);
+    test_guarded_free(in, in_B);
+    free(source);
+}
+END_TEST
+
+static const struct {
+    enum tg_format format;
+    cl_image_format opencl;
+} formats[] = {
+    { TG_FORMAT_R8_UINT, { CL_R, CL_UNSIGNED_INT8 } },
+    { TG_FORMAT_R8G8_UINT, { CL_RG, CL_UNSIGNED_INT8 } },
+    { TG_FORMAT_R8G8B8A8_UINT, { CL_RGBA, CL_UNSIGNED_INT8 } },
+    { TG_FORMAT_R16G16B16A16_UINT, { CL_RGBA, CL_UNSIGNED_INT16 } },
+    { TG_FORMAT_R32G32B32A32_UINT, { CL_RGBA, CL_UNSIGNED_INT32 } },
+};
+
+static const enum tg_tiling tilings[] = { TG_TILING_LINEAR, TG_TILING_X, TG_TILING_Y, TG_TILING_4 };
+
+/* Rows at every alignment and over both edges, rows that repeat elements, and no rows at all. */
+static const char rows[] =
+    "constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE, border = CLK_ADDRESS_CLAMP;"
+    "kernel void k(read_only image2d_t in, write_only image2d_t out) {"
+    "  int x = get_global_id(0), y = get_global_id(1);"
+    "  uint4 sum = read_imageui(in, edge, (int2)(x + y - 20, y - 1));"
+    "  sum ^= read_imageui(in, border, (int2)(x - y + 9, y + 2));"
+    "  sum ^= read_imageui(in, edge, (float2)(x * 0.37f + y, y));"
+    "  sum ^= read_imageui(in, border, (int2)(2 * x - y, y));"
+    "  if (x % 29 != 28) sum ^= read_imageui(in, edge, (int2)(y, x));"
+    "  if (y % 4 || x % 7) write_imageui(out, (int2)(x + y % 3 * 4 - y / 30, y), sum); }";
+
+START_TEST(rows_of_images_agree)
+{
+    uint64_t seed = _i;
+    struct tg_surface surface;
+    ck_assert_int_eq(
+        tg_surface_init(&surface,
+                        &(struct tg_surface_desc){ .format = formats[_i % COUNT(formats)].format,
+                                                   .tiling = tilings[_i % COUNT(tilings)],
+                                                   .width_px = IMAGE_WIDTH,
+                                                   .height_px = IMAGE_HEIGHT }),
+        TG_OK);
+    uint8_t *memory[3];
+    union tg_launch_arg images[3];
+    for (size_t i = 0; i < COUNT(memory); i++) {
+        memory[i] = test_guarded_alloc(surface.size_B, _i % 2);
+        images[i].image = (struct tg_launch_image){
+            { &surface, tg_host_memory(memory[i], surface.size_B) },
+            CL_MEM_OBJECT_IMAGE2D,
+            formats[_i % COUNT(formats)].opencl,
+        };
+    }
+    test_scramble(&seed, memory[0], surface.size_B);
+    struct tg_ndrange range = { 2, .global = { IMAGE_WIDTH + 3, IMAGE_HEIGHT + 1 } };
+    launch_as("one-lane", rows, range, images);
+    for (size_t i = 0; i < COUNT(widened); i++) {
+        memset(memory[2], 0, surface.size_B);
+        launch_as(widened[i], rows, range, (union tg_launch_arg[]){ images[0], images[2] });
+        test_same_bytes(memory[2], memory[1], surface.size_B, "the image");
+    }
+    for (size_t i = 0; i < COUNT(memory); i++)
+        test_guarded_free(memory[i], surface.size_B);
+}
+END_TEST
+
+START_TEST(a_lock_does_not_hold_up_its_own_bundle)
+{
+    int32_t words[2] = { 0 };
+    rig_run("kernel void k(volatile global int *p) {"
+            "  while (atomic_cmpxchg(p, 0, 1)); p[1]++; atomic_xchg(p, 0); }",
+            NULL, 100, 0, words);
+    ck_assert_int_eq(words[1], 100);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("compiler-widening");
+    TCase *all = test_case(suite, "widening");
+    const char *seeds = getenv("TEGULA_TEST_SEEDS");
+    tcase_add_loop_test(all, random_kernels_agree, 0, seeds ? (int)strtol(seeds, NULL, 10) : SEEDS);
+    TCase *others = test_case(suite, "rows");
+    tcase_add_loop_test(others, rows_of_images_agree, 0, COUNT(formats) * COUNT(tilings));
+    tcase_add_test(others, a_lock_does_not_hold_up_its_own_bundle);
+    return suite;
+}
