@@ -1,5 +1,6 @@
 subdir('compiler')
 driver = disabler()
+tegula_cc = disabler()
 # Only the headers: EGL is loaded by the first context that shares with it.
 egl = dependency('egl', required: get_option('driver'))
 if not tegula_compiler.found() or not egl.found()
@@ -56,4 +57,19 @@ install_data(
     rename: 'tegula.icd',
     install_tag: 'runtime',
     install_dir: get_option('sysconfdir') / 'OpenCL' / 'vendors',
+)
+
+# Beside the driver, where it finds the half of the compiler that has LLVM.
+tegula_cc = executable(
+    'tegula-cc', '../tools/cc.c', '../tools/output.c', '../tools/report.c',
+    c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+    dependencies: tegula_compiler,
+    install: true,
+    install_dir: driver_directory,
+    install_rpath: '$ORIGIN/..',
+)
+install_symlink(
+    'tegula-cc',
+    install_dir: get_option('bindir'),
+    pointing_to: driver_directory / 'tegula-cc',
 )

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -20,7 +21,9 @@ static struct tg_digest identity;
 __attribute__((constructor)) static void find_module(void)
 {
     Dl_info self;
-    if (dladdr(own_path, &self) && realpath(self.dli_fname, own_path))
+    struct link_map *object; /* which has no name if it is a program, as tegula-cc is */
+    if (dladdr1(own_path, &self, (void **)&object, RTLD_DL_LINKMAP) &&
+        realpath(*object->l_name ? object->l_name : "/proc/self/exe", own_path))
         memcpy(strrchr(own_path, '/') + 1, TG_BACKEND_PATH, sizeof TG_BACKEND_PATH);
 }
 

@@ -35,6 +35,10 @@ struct tg_backend {
     /* An object file, which depends only on these arguments and the processor. */
     cl_int (*cpu_generate)(struct tg_bytes executable, const struct tg_kernel_info *kernel,
                            struct tg_bytes key, char **log, struct tg_bytes *object);
+
+    /* A struct tg_gen_kernel or its listing, which depends only on these arguments. */
+    cl_int (*gen_generate)(struct tg_bytes executable, const struct tg_kernel_info *kernel,
+                           bool as_text, char **log, struct tg_bytes *result);
 };
 
 /*

@@ -25,11 +25,8 @@
 
 extern const char tg_image_access_start[];
 
-/* libclc's nvptx64 build is the portable one, so every device's programs start as nvptx64. */
 static const char *const fixed_words[] = {
     "-cc1",
-    "-triple",
-    "nvptx64--",
     "-x",
     "cl",
     "-emit-llvm-bc",
@@ -95,6 +92,8 @@ static void add_file(struct run *run, const char *text)
 static void add_language(struct tg_words *words, const struct tg_language *language,
                          cl_version version)
 {
+    /* libclc's nvptx64 build is the portable one, so every device's programs start as nvptx64. */
+    tg_words_add(words, "-triple=%s", language->triple);
     tg_words_add(words, "-cl-std=CL%u.%u", CL_VERSION_MAJOR(version), CL_VERSION_MINOR(version));
     tg_words_add(words, "-cl-ext=-all");
     for (size_t i = 0; i < language->extension_count; i++) {

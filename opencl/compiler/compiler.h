@@ -15,6 +15,7 @@
 
 /* What a device lets programs use. The compiler defines a macro for each name. */
 struct tg_language {
+    const char *triple;                /* nvptx64, with a vendor that chooses the builtins */
     const cl_name_version *versions;   /* CL_DEVICE_OPENCL_C_ALL_VERSIONS */
     const cl_name_version *features;   /* CL_DEVICE_OPENCL_C_FEATURES */
     const cl_name_version *extensions; /* of OpenCL C; a device adds those of the host API */
@@ -22,6 +23,8 @@ struct tg_language {
     cl_device_fp_config single_config, double_config;
     cl_device_atomic_capabilities atomic_memory, atomic_fence;
 };
+
+#define TG_GEN_TRIPLE "nvptx64-gen9-"
 
 extern const struct tg_language tg_cpu_language;
 

@@ -45,6 +45,9 @@ opencl_c_libraries = {
         'builtins/remainder.cl', 'builtins/scale.cl', 'builtins/special.cl', 'builtins/work_item.cl',
     ],
     'cpu_library': ['cpu/element.cl', 'cpu/group.cl', 'cpu/row.cl', 'cpu/texel.cl'],
+    'gen_library': [
+        'gen/library/image.cl', 'gen/library/items.cl', 'gen/library/math.cl', 'gen/library/printf.cl',
+    ],
 }
 opencl_c = generator(
     clang,
@@ -69,6 +72,11 @@ foreach name, sources : opencl_c_libraries
         command: [llvm_link, '-o', '@OUTPUT@', '@INPUT@'],
     )}
 endforeach
+bitcodes += {'gen_builtins': custom_target(
+    input: [bitcodes['builtins'], bitcodes['gen_library']],
+    output: 'gen_builtins.bc',
+    command: [llvm_link, '-o', '@OUTPUT@', '@INPUT0@', '--override', '@INPUT1@'],
+)}
 embedded = {}
 foreach name, file : bitcodes + {'image_access': files('builtins/image_access.h')}
     embedded += {name: custom_target(
@@ -92,6 +100,12 @@ compiler_module = shared_module(
         'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/inline.c',
         'passes/kernels.c', 'passes/locals.c', 'passes/printf.c', 'passes/size.c',
         'passes/tables.c',
+        'gen/allocate.c', 'gen/coalesce.c', 'gen/constants.c', 'gen/dead.c', 'gen/divide.c',
+        'gen/emit.c', 'gen/encode.c', 'gen/flags.c', 'gen/forward.c', 'gen/generate.c',
+        'gen/integer.c', 'gen/intrinsics.c', 'gen/list.c', 'gen/logic.c', 'gen/memory.c',
+        'gen/narrow.c', 'gen/opcodes.c', 'gen/payload.c', 'gen/primitives.c', 'gen/program.c',
+        'gen/real.c', 'gen/resources.c', 'gen/select.c', 'gen/send.c', 'gen/spill.c', 'gen/split.c',
+        'gen/values.c',
         'widen/addresses.c', 'widen/bitcasts.c', 'widen/calls.c', 'widen/control.c',
         'widen/copies.c', 'widen/divergence.c', 'widen/graph.c', 'widen/instructions.c',
         'widen/parts.c', 'widen/privates.c', 'widen/runs.c', 'widen/widen.c',
@@ -99,7 +113,7 @@ compiler_module = shared_module(
         'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c',
         'cpu/primitives.c', 'cpu/specialise.c',
     ),
-    embedded['libclc'], embedded['builtins'], embedded['cpu_library'],
+    embedded['libclc'], embedded['builtins'], embedded['gen_builtins'], embedded['cpu_library'],
     c_args: compiler_args,
     include_directories: compiler_include,
     dependencies: [llvm, compiler_headers, threads],
@@ -117,8 +131,8 @@ tegula_compiler = declare_dependency(
         'tegula-compiler',
         'backend.c', 'exit.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
         'words.c', 'cpu/load.c', 'cpu/relocate.c', 'pack.c',
-        'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c',
         '../cpu/launch.c', '../cpu/launch_groups.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
+        'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c', 'gen/compile.c',
         embedded['image_access'],
         c_args: compiler_args + [
             '-DTG_CLANG="@0@"'.format(clang.full_path()),

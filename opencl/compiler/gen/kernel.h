@@ -9,7 +9,7 @@
 #include "payload.h"
 
 enum {
-    TG_GEN_NONE = UINT16_MAX,
+    TG_GEN_ABSENT = UINT16_MAX,
     TG_GEN_MAX_SAMPLERS = 16,
 };
 
@@ -20,7 +20,7 @@ struct tg_gen_part {
     uint32_t start_B, size_B;
 };
 
-/* Either field is TG_GEN_NONE if the kernel does without it. */
+/* Either field is TG_GEN_ABSENT if the kernel does without it. */
 struct tg_gen_arg {
     /*
      * Where in the payload to put a value's bytes, a buffer's 64-bit address, a 32-bit local
@@ -43,7 +43,7 @@ struct tg_gen_kernel {
     uint32_t size_B;                               /* of the block */
     uint32_t simd_width, local_id_axes, scratch_B; /* as in struct tg_i915_kernel_desc */
     uint32_t has_barrier;
-    uint32_t printf_B; /* where in the payload a struct tg_gen_printf's address goes, or NONE */
+    uint32_t printf_B; /* where in the payload a struct tg_gen_printf's address goes, if any */
     uint32_t binding_count, sampler_count;
     struct tg_gen_sampler samplers[TG_GEN_MAX_SAMPLERS];
 

@@ -115,9 +115,16 @@ static void absorb(struct tg_unit *unit, LLVMModuleRef module)
         set_error(unit, CL_BUILD_PROGRAM_FAILURE);
 }
 
+bool tg_unit_is_for_gen(const struct tg_unit *unit)
+{
+    return tg_has_prefix(LLVMGetTarget(unit->module), TG_GEN_TRIPLE);
+}
+
 void tg_unit_link(struct tg_unit *unit, struct tg_bytes bitcode)
 {
     LLVMModuleRef module = parse(unit, bitcode);
+    if (module && strcmp(LLVMGetTarget(module), LLVMGetTarget(unit->module)) != 0)
+        tg_fail(unit, "the objects were compiled for different devices");
     if (module)
         absorb(unit, module);
 }

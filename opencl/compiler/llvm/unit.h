@@ -40,6 +40,9 @@ void *tg_unit_alloc(struct tg_unit *unit, size_t count, size_t size_B);
 /* Moves a buffer's bytes to memory from malloc. */
 struct tg_bytes tg_unit_take(struct tg_unit *unit, LLVMMemoryBufferRef buffer);
 
+/* Whether the program was compiled in tg_gen_language. */
+bool tg_unit_is_for_gen(const struct tg_unit *unit);
+
 /* Adds all of a module. */
 void tg_unit_link(struct tg_unit *unit, struct tg_bytes bitcode);
 
