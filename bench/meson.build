@@ -27,10 +27,14 @@ if tegula_opencl.found()
     executable('gpu', 'gpu.c', dependencies: [bench_support, tegula_opencl])
 endif
 if opencl.found() and not is_disabler(driver)
+    kernel_directory = '-DKERNEL_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'cl')
+    trial_args = [
+        '-DCL_TARGET_OPENCL_VERSION=120', '-DDRIVER_ICD="@0@"'.format(driver_vendors / 'tegula.icd'),
+    ]
     bench_cases = declare_dependency(
         link_with: static_library(
             'bench-cases', 'driver/cases.c',
-            c_args: '-DKERNEL_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'cl'),
+            c_args: kernel_directory,
             dependencies: bench_support,
         ),
         dependencies: bench_support,
@@ -38,7 +42,16 @@ if opencl.found() and not is_disabler(driver)
     executable(
         'kernels', 'driver/contestant.c', 'driver/ffmpeg.c', 'driver/kernels.c', 'driver/table.c',
         'driver/trial.c',
-        c_args: ['-DCL_TARGET_OPENCL_VERSION=120', '-DDRIVER_ICD="@0@"'.format(driver_vendors / 'tegula.icd')],
+        c_args: trial_args + '-DTRIAL_DEVICE_TYPE=CL_DEVICE_TYPE_CPU',
+        dependencies: [bench_cases, opencl],
+    )
+    executable(
+        'gen', 'driver/contestant.c', 'driver/gen.c', 'driver/trial.c',
+        c_args: trial_args + [
+            '-DTRIAL_DEVICE_TYPE=CL_DEVICE_TYPE_GPU', kernel_directory,
+            '-DTEGULA_CC="@0@"'.format(tegula_cc.full_path()),
+            '-DOUTPUT_DIRECTORY="@0@"'.format(meson.current_build_dir()),
+        ],
         dependencies: [bench_cases, opencl],
     )
 endif

@@ -25,12 +25,34 @@ foreach version : ['1_0', '1_1', '1_2', '2_0', '2_1', '2_2']
     opencl_version_args += '-DCL_USE_DEPRECATED_OPENCL_@0@_APIS'.format(version)
 endforeach
 
+has_gen = libdrm_intel.found()
+if has_gen
+    # The part that needs no runtime.
+    gen_calls = declare_dependency(
+        link_with: static_library(
+            'tegula-gen', 'gen/call.c', 'gen/copier.c', 'gen/memory.c', 'gen/program.c',
+            dependencies: [tegula_i915, tegula_compiler],
+            gnu_symbol_visibility: 'hidden',
+        ),
+        include_directories: '.',
+        dependencies: [tegula_i915, tegula_compiler],
+    )
+    driver_dependencies += gen_calls
+    driver_sources += files(
+        'gen/device.c', 'gen/device_info.c', 'gen/launch.c', 'gen/printf.c', 'gen/self_test.c',
+        'gen/stand_in.c',
+    )
+endif
+
 # The loader exports the same names, so the driver's calls must bind to itself. Its threads
 # outlive a dlclose.
 driver_directory = get_option('prefix') / get_option('libdir') / 'tegula'
 driver = shared_library(
     'tegula-driver', driver_sources,
-    c_args: opencl_version_args + ['-DTG_VERSION="@0@"'.format(meson.project_version())],
+    c_args: opencl_version_args + [
+        '-DTG_VERSION="@0@"'.format(meson.project_version()),
+        '-DTG_HAS_GEN=@0@'.format(has_gen.to_int()),
+    ],
     dependencies: driver_dependencies,
     link_args: ['-Wl,-Bsymbolic', '-Wl,-z,nodelete'],
     gnu_symbol_visibility: 'hidden',

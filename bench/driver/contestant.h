@@ -14,7 +14,7 @@ struct contestant {
     struct trial_result *result; /* shared with the process */
 };
 
-/* False if the driver has no CPU device. */
+/* False if the driver has no device of the type that the benchmark is for. */
 bool contestant_init(struct contestant *contestant, const char *icd, const char *tiling);
 
 /* Has the process take a step, and gives its answer: INFINITY if it died. */

@@ -23,7 +23,7 @@ static bool open_device(void)
     if (queue)
         return true;
     if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS ||
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL) != CL_SUCCESS)
+        clGetDeviceIDs(platform, TRIAL_DEVICE_TYPE, 1, &device, NULL) != CL_SUCCESS)
         return false;
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = context ? clCreateCommandQueue(context, device, 0, NULL) : NULL;

@@ -19,6 +19,20 @@ static cl_int check_call(cl_context context, cl_uint count, const cl_device_id *
                                          : rt_check_devices(context, count, devices);
 }
 
+/* Hands an executable to a device that compiles ahead of time. A refusal gives that failure. */
+static cl_int load(cl_context context, struct build *build, cl_int failure)
+{
+    cl_device_id device = context->device;
+    if (!device->ops->load || tg_module_type(build->module) != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
+        return CL_SUCCESS;
+    cl_int error = device->ops->load(device, build->module, &build->log);
+    if (error) {
+        tg_module_release(build->module);
+        build->module = NULL;
+    }
+    return error == CL_BUILD_PROGRAM_FAILURE ? failure : error;
+}
+
 static void conclude(cl_program program, const struct build *build)
 {
     rt_program_end_build(program, build->module, build->log);
@@ -44,6 +58,8 @@ cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_i
         error = tg_build(language, program->source, options, &build.log, &build.module);
     else
         error = tg_build_binary(program->binary, options, &build.log, &build.module);
+    if (!error)
+        error = load(program->context, &build, CL_BUILD_PROGRAM_FAILURE);
     conclude(program, &build);
     return error;
 }
@@ -127,6 +143,8 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
                                : CL_OUT_OF_HOST_MEMORY;
     if (!error && !(error = rt_program_begin_build(program, options)))
         error = tg_link(modules, num_input_programs, options, &build.log, &build.module);
+    if (!error)
+        error = load(context, &build, CL_LINK_PROGRAM_FAILURE);
     for (cl_uint i = 0; modules && i < num_input_programs; i++)
         tg_module_release(modules[i]);
     free(modules);

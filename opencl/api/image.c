@@ -9,7 +9,7 @@ static struct tg_surface_desc device_desc(cl_mem image, const struct rt_image_pl
 {
     struct tg_surface_desc desc = plan->desc;
     desc.gen = image->type == CL_MEM_OBJECT_IMAGE1D_BUFFER ? TG_GEN_NONE : plan->device->info.gen;
-    desc.usage = image->flags & CL_MEM_READ_ONLY ? TG_USAGE_TEXTURE : TG_USAGE_STORAGE;
+    desc.usage = rt_image_usage(image);
     return desc;
 }
 

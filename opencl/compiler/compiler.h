@@ -69,6 +69,10 @@ cl_program_binary_type tg_module_type(const struct tg_module *module);
 /* They last as long as the module. Only an executable from tg_link or tg_build has any. */
 const struct tg_kernel_info *tg_module_kernels(const struct tg_module *module, size_t *count);
 
+/* Lets a device keep one object of its own with a module that no one else has yet. */
+void tg_module_attach(struct tg_module *module, void *object, void (*destroy)(void *object));
+void *tg_module_attachment(const struct tg_module *module);
+
 struct tg_header {
     const char *name; /* as #include spells it; of two with one name, the first counts */
     const char *text;

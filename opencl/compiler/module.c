@@ -75,6 +75,8 @@ void tg_module_release(struct tg_module *module)
 {
     if (!module || --module->references)
         return;
+    if (module->attachment)
+        module->destroy_attachment(module->attachment);
     tg_variants_free(module->variants);
     free(module->linked);
     pthread_mutex_destroy(&module->generating);
@@ -97,4 +99,15 @@ const void *tg_module_binary(const struct tg_module *module, size_t *size_B)
 {
     *size_B = module->binary.size_B;
     return module->binary.data;
+}
+
+void tg_module_attach(struct tg_module *module, void *object, void (*destroy)(void *object))
+{
+    module->attachment = object;
+    module->destroy_attachment = destroy;
+}
+
+void *tg_module_attachment(const struct tg_module *module)
+{
+    return module->attachment;
 }

@@ -18,6 +18,7 @@ struct tg_module {
     size_t kernel_count;
     pthread_mutex_t generating;
     _Atomic(struct tg_variant *) variants; /* a list that only grows, so readers take no lock */
+    void *attachment, (*destroy_attachment)(void *attachment);
 };
 
 /* Copies the bitcode. */

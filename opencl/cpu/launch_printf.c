@@ -47,10 +47,21 @@ static const char *parse(const char *start, struct specifier *specifier)
     return at + 1;
 }
 
+/* NULL if no whole string lies there. Without strings, addresses are the host's. */
+static const char *string_at(const struct tg_printf_strings *strings, uint64_t address)
+{
+    if (!strings)
+        return (const char *)(uintptr_t)address;
+    uint64_t at_B = address - strings->address;
+    bool is_whole =
+        at_B < strings->size_B && memchr(strings->data + at_B, 0, strings->size_B - at_B);
+    return is_whole ? strings->data + at_B : NULL;
+}
+
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
 static bool print_lane(FILE *text, const struct specifier *specifier, enum tg_printf_kind kind,
-                       uint64_t bits)
+                       uint64_t bits, const struct tg_printf_strings *strings)
 {
     char conversion = specifier->conversion;
     unsigned unused = 64 - specifier->bits;
@@ -64,15 +75,17 @@ static bool print_lane(FILE *text, const struct specifier *specifier, enum tg_pr
         return fprintf(text, specifier->host, (int)(uint8_t)bits) >= 0;
     if (kind == TG_PRINTF_REAL && strchr("aAeEfFgG", conversion))
         return fprintf(text, specifier->host, real) >= 0;
-    if (kind == TG_PRINTF_POINTER && conversion == 's')
-        return fprintf(text, specifier->host, bits ? (const char *)(uintptr_t)bits : "(null)") >= 0;
+    if (kind == TG_PRINTF_POINTER && conversion == 's') {
+        const char *string = bits ? string_at(strings, bits) : "(null)";
+        return string && fprintf(text, specifier->host, string) >= 0;
+    }
     if (kind != TG_PRINTF_REAL && conversion == 'p')
         return fprintf(text, specifier->host, (void *)(uintptr_t)bits) >= 0;
     return false;
 }
 
 static bool print_all(FILE *text, const char *format, const struct tg_printf_value *value,
-                      const struct tg_printf_value *end)
+                      const struct tg_printf_value *end, const struct tg_printf_strings *strings)
 {
     while (*format) {
         if (format[0] != '%' || format[1] == '%') {
@@ -87,7 +100,7 @@ static bool print_all(FILE *text, const char *format, const struct tg_printf_val
         for (uint64_t lane = 0; lane < value->lanes; lane++) {
             if (lane)
                 fputc(',', text);
-            if (!print_lane(text, &specifier, value->kind, value->bits[lane]))
+            if (!print_lane(text, &specifier, value->kind, value->bits[lane], strings))
                 return false;
         }
         value++;
@@ -95,21 +108,28 @@ static bool print_all(FILE *text, const char *format, const struct tg_printf_val
     return true;
 }
 
-bool tg_printf(FILE *stream, const char *format, const struct tg_printf_value *values,
-               uint32_t count)
+bool tg_printf_from(const struct tg_printf_strings *strings, FILE *stream, uint64_t address,
+                    const struct tg_printf_value *values, uint32_t count)
 {
+    const char *format = string_at(strings, address);
     char *data;
     size_t size_B;
-    FILE *text = open_memstream(&data, &size_B);
+    FILE *text = format ? open_memstream(&data, &size_B) : NULL;
     if (!text)
         return false;
     /* The decimal point is a point, whatever locale the program has chosen. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
-    bool printed = print_all(text, format, values, values + count);
+    bool printed = print_all(text, format, values, values + count, strings);
     uselocale(before);
     if (plain)
         freelocale(plain);
     printed = fclose(text) == 0 && printed && fwrite(data, 1, size_B, stream) == size_B;
     free(data);
     return printed;
+}
+
+bool tg_printf(FILE *stream, const char *format, const struct tg_printf_value *values,
+               uint32_t count)
+{
+    return tg_printf_from(NULL, stream, (uintptr_t)format, values, count);
 }

@@ -7,7 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool (*const probes[])(cl_device_id) = { rt_cpu_probe };
+/* The GPU appears only when it is asked for, and so comes first. */
+static bool (*const probes[])(cl_device_id) = {
+#if TG_HAS_GEN
+    rt_gen_probe,
+#endif
+    rt_cpu_probe,
+};
 
 static const cl_name_version host_extensions[] = {
     { CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd" },

@@ -25,7 +25,7 @@ struct rt_launch;
 
 /* Any thread may call these, several at once. */
 struct rt_device_ops {
-    /* Makes the engine. It is called for each new context, never twice at once, until it works. */
+    /* Called for each new context, never twice at once, for as long as there is no engine. */
     cl_int (*start)(cl_device_id device);
     /* surface is NULL for a buffer. */
     bool (*alloc)(cl_device_id device, uint64_t size_B, const struct tg_surface *surface,
@@ -33,6 +33,8 @@ struct rt_device_ops {
     void (*free)(cl_device_id device, const struct rt_storage *storage);
     /* Returns when the kernel is done. */
     cl_int (*launch)(cl_device_id device, const struct rt_launch *launch);
+    /* Optional: the last step of making an executable. Errors and the log are as tg_build's. */
+    cl_int (*load)(cl_device_id device, struct tg_module *executable, char **log);
 };
 
 struct rt_image_limits {
@@ -77,8 +79,9 @@ struct _cl_device_id { /* NOLINT(bugprone-reserved-identifier) */
     struct rt_scheduler scheduler;
 };
 
-/* Each fills in info and ops, cheaply, or returns false if this machine has no such device. */
+/* Each fills in info and ops, and may make the engine. False if there is no such device. */
 bool rt_cpu_probe(cl_device_id device);
+bool rt_gen_probe(cl_device_id device);
 
 /* The devices, which last as long as the process. NULL past the last. */
 cl_device_id rt_device_at(cl_uint index);

@@ -62,6 +62,11 @@ static inline uint32_t rt_element_B(cl_mem memory)
     return memory->type == CL_MEM_OBJECT_BUFFER ? 1 : memory->surface.element_B;
 }
 
+static inline enum tg_usage rt_image_usage(cl_mem image)
+{
+    return image->flags & CL_MEM_READ_ONLY ? TG_USAGE_TEXTURE : TG_USAGE_STORAGE;
+}
+
 /* The application says nothing of where its arrays end. */
 static inline struct tg_memory rt_host_memory(const void *data)
 {

@@ -9,6 +9,7 @@
 enum {
     PIXELS = 176 * 144 * 3, /* in all the frames */
     FILTER_COUNT = 20,
+    EXACT_COUNT = 14, /* the first rows */
 };
 
 static struct blob quietly(const char *program, const char *arguments)
@@ -33,7 +34,8 @@ END_TEST
 START_TEST(pyopencl_runs_an_image_kernel)
 {
     save("script.py", load(SCRIPT));
-    ck_assert_str_eq(quietly(PYTHON, "script.py").data, "mirrored on Tegula\n");
+    ck_assert_str_eq(quietly(PYTHON, "script.py").data,
+                     getenv("TEGULA_GEN") ? "mirrored on Tegula Gen\n" : "mirrored on Tegula\n");
 }
 END_TEST
 
@@ -44,9 +46,12 @@ static struct blob ffmpeg(const char *format, const char *graph, bool downloads)
     int length = snprintf(script, sizeof script, "testsrc2=size=176x144,format=%s,%s,%sformat=%s",
                           format, graph, downloads ? "hwdownload," : "", format);
     save("graph", (struct blob){ script, length });
-    struct blob frames =
-        quietly(FFMPEG, "-v error -nostdin -init_hw_device opencl=o:0.0 -filter_hw_device o "
-                        "-filter_complex_script graph -frames 3 -f rawvideo -");
+    char arguments[256];
+    snprintf(arguments, sizeof arguments,
+             "-v error -nostdin -init_hw_device opencl=o:,device_type=%s -filter_hw_device o "
+             "-filter_complex_script graph -frames 3 -f rawvideo -",
+             getenv("TEGULA_GEN") ? "gpu" : "cpu");
+    struct blob frames = quietly(FFMPEG, arguments);
     size_t bits = !strcmp(format, "rgba") ? 32 : !strcmp(format, "p010") ? 24 : 12;
     ck_assert_uint_eq(frames.size_B, PIXELS * bits / 8);
     return frames;
@@ -75,15 +80,41 @@ static void check_filter(const struct test_vectors *row)
     }
 }
 
-START_TEST(a_filter_runs_and_gives_pocls_bytes_if_it_can)
+/* A channel may be one code off, since the two devices need not round alike. */
+static void compare_devices(const struct test_vectors *row)
+{
+    const char *name = test_text(row, "name"), *format = test_text(row, "format");
+    const char *graph = test_text(row, "graph");
+    ck_assert_str_eq(test_text(row, "exact"), "yes");
+    struct blob gen = ffmpeg(format, graph, true);
+    unsetenv("TEGULA_GEN");
+    struct blob cpu = ffmpeg(format, graph, true);
+    for (size_t i = 0; i < gen.size_B; i++)
+        if (abs((uint8_t)gen.data[i] - (uint8_t)cpu.data[i]) > 1)
+            ck_abort_msg("%s: byte %zu is %u, not %u", name, i, (uint8_t)gen.data[i],
+                         (uint8_t)cpu.data[i]);
+}
+
+static void with_filter(int index, void (*check)(const struct test_vectors *row))
 {
     save("ffmpeg-filters.cl", load(PROGRAMS));
     struct test_vectors *rows = test_vectors_open("ffmpeg-filters.tsv");
     int count = 0;
     while (test_vectors_next(rows))
-        if (count++ == _i)
-            check_filter(rows);
+        if (count++ == index)
+            check(rows);
     ck_assert_int_eq(count, FILTER_COUNT);
+}
+
+START_TEST(a_filter_runs_and_gives_pocls_bytes_if_it_can)
+{
+    with_filter(_i, check_filter);
+}
+END_TEST
+
+START_TEST(a_filter_on_gen_matches_the_cpu)
+{
+    with_filter(_i, compare_devices);
 }
 END_TEST
 
@@ -112,7 +143,11 @@ Suite *test_suite(void)
         tcase_add_loop_test(command_case(suite, "clinfo"), clinfo_is_clean, 0, 2);
     if (has(PYTHON, "pyopencl"))
         tcase_add_test(command_case(suite, "pyopencl"), pyopencl_runs_an_image_kernel);
-    if (has(FFMPEG, "ffmpeg") && has(POCL, "PoCL")) {
+    if (getenv("TEGULA_GEN")) {
+        if (has(FFMPEG, "ffmpeg"))
+            tcase_add_loop_test(command_case(suite, "ffmpeg"), a_filter_on_gen_matches_the_cpu, 0,
+                                EXACT_COUNT);
+    } else if (has(FFMPEG, "ffmpeg") && has(POCL, "PoCL")) {
         TCase *tcase = command_case(suite, "ffmpeg");
         tcase_add_loop_test(tcase, a_filter_runs_and_gives_pocls_bytes_if_it_can, 0, FILTER_COUNT);
         tcase_add_loop_test(tcase, frames_with_interleaved_chroma_work, 0, 2);

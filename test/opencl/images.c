@@ -101,8 +101,9 @@ START_TEST(pixels_pass_between_all_types_and_levels)
     rig_open(rig_tilings[_i]);
     const size_t *region = AT(6, 4, 1);
     uint32_t sent[25], got[24];
-    for (size_t i = 0; i < COUNT(holders) * COUNT(holders); i++) {
-        const struct holder *a = &holders[i / COUNT(holders)], *b = &holders[i % COUNT(holders)];
+    size_t count = rig_is_gen() ? 3 : COUNT(holders); /* the rest have levels */
+    for (size_t i = 0; i < count * count; i++) {
+        const struct holder *a = &holders[i / count], *b = &holders[i % count];
         cl_mem from = rig_image(0, RGBA8, a->desc, NULL), to = rig_image(0, RGBA8, b->desc, NULL);
         test_scramble(&(uint64_t){ i }, sent, sizeof sent);
         cl_mem in = rig_buffer(sizeof sent, sent), out = rig_buffer(sizeof got, NULL);
@@ -149,7 +150,8 @@ START_TEST(an_srgb_view_shares_its_images_pixels)
     rig_open(rig_tilings[_i]);
     cl_image_desc desc = picture(50, 50, 0);
     desc.mem_object = rig_image(0, (cl_image_format){ CL_RGBA, CL_UNORM_INT8 }, desc, NULL);
-    cl_mem view = rig_image(0, (cl_image_format){ CL_sRGBA, CL_UNORM_INT8 }, desc, NULL);
+    cl_mem view =
+        rig_image(CL_MEM_READ_ONLY, (cl_image_format){ CL_sRGBA, CL_UNORM_INT8 }, desc, NULL);
     ASSERT_CL(clEnqueueFillImage(rig.queue, view, (float[]){ 0.5F, 0, 1, 0.5F }, AT(40, 40),
                                  AT(1, 1, 1), 0, NULL, NULL));
     uint8_t got[4];
@@ -177,7 +179,7 @@ START_TEST(the_formats_include_videos_planes_and_each_can_be_made)
     cl_uint count, planes = 0;
     ASSERT_CL(clGetSupportedImageFormats(rig.context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D,
                                          COUNT(formats), formats, &count));
-    ck_assert_uint_gt(count, 86);
+    ck_assert_uint_gt(count, rig_is_gen() ? 36 : 86);
     for (cl_uint i = 0; i < count; i++) {
         cl_channel_order order = formats[i].image_channel_order;
         cl_channel_type type = formats[i].image_channel_data_type;
@@ -222,8 +224,8 @@ END_TEST
 
 START_TEST(bad_regions_are_refused)
 {
-    cl_mem image = rig_image(
-        0, RGBA8, (cl_image_desc){ CL_MEM_OBJECT_IMAGE2D, 8, 8, .num_mip_levels = 2 }, NULL);
+    cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, 8, 8, .num_mip_levels = rig_is_gen() ? 0 : 2 };
+    cl_mem image = rig_image(0, RGBA8, desc, NULL);
     const struct {
         cl_int error;
         size_t origin[3], region[3], row_pitch_B;
@@ -234,7 +236,7 @@ START_TEST(bad_regions_are_refused)
         { CL_INVALID_VALUE, { SIZE_MAX }, { 2, 1, 1 } },
         { CL_INVALID_VALUE, { 0 }, { 2, 2, 1 }, 7 },
         { CL_INVALID_VALUE, { 0, 0, 1 }, { 5, 1, 1 } },
-        { CL_INVALID_MIP_LEVEL, { 0, 0, 2 }, { 1, 1, 1 } },
+        { desc.num_mip_levels ? CL_INVALID_MIP_LEVEL : CL_INVALID_VALUE, { 0, 0, 2 }, { 1, 1, 1 } },
     };
     uint32_t pixels[64];
     for (size_t i = 0; i < COUNT(rows); i++)
@@ -252,7 +254,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("driver images");
     TCase *tcase = test_case(suite, "tilings");
-    const int tilings = COUNT(rig_tilings);
+    const int tilings = rig_tiling_count();
     tcase_add_loop_test(tcase, the_environment_sets_the_tiling, 0, tilings);
     tcase_add_loop_test(tcase, a_kernel_fills_part_of_an_array, 0, tilings);
     tcase_add_loop_test(tcase, a_map_brings_a_kernels_writes_to_the_host_pointer, 0, tilings);

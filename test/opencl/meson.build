@@ -45,6 +45,10 @@ foreach name, program : driver_suites
     )
 endforeach
 
+if has_gen
+    subdir('gen')
+endif
+
 program = executable(
     'allocation', 'allocation.c', 'rig.c',
     objects: driver.extract_all_objects(recursive: false),
@@ -80,9 +84,14 @@ if png.found() and get_option('b_sanitize') == 'none'
     foreach name, path : client_paths
         defines += '-D@0@="@1@"'.format(name, path)
     endforeach
+    program = executable(
+        'clients', 'clients.c', c_args: defines, link_with: command, dependencies: test_support,
+    )
     test(
-        'driver-clients',
-        executable('clients', 'clients.c', c_args: defines, link_with: command, dependencies: test_support),
+        'driver-clients', program,
         suite: 'clients', env: driver_env, depends: driver_targets, timeout: 900,
     )
+    if has_gen
+        test('gen-clients', program, env: gen_env, kwargs: gen_test)
+    endif
 endif

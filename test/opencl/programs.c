@@ -231,7 +231,8 @@ Suite *test_suite(void)
     tcase_add_test(tcase, objects_link_with_their_headers);
     tcase_add_test(tcase, a_launch_keeps_its_arguments_as_they_were);
     tcase_add_test(tcase, bad_arguments_and_ranges_are_refused);
-    tcase_add_test(tcase, a_kernel_without_code_tells_the_context);
+    if (!rig_is_gen()) /* which compiles ahead of time, and so refuses the build */
+        tcase_add_test(tcase, a_kernel_without_code_tells_the_context);
     tcase_add_loop_test(test_case(suite, "exit"), a_process_may_exit_while_its_kernel_is_compiled,
                         0, 4);
     return suite;

@@ -1,6 +1,7 @@
 #include "opencl/rig.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct rig rig;
 
@@ -24,6 +25,17 @@ static struct kept *keep(void)
     return &kept[kept_count++];
 }
 
+bool rig_is_gen(void)
+{
+    const char *value = getenv("TEGULA_GEN");
+    return value && strcmp(value, "1") == 0;
+}
+
+int rig_tiling_count(void)
+{
+    return rig_is_gen() ? 3 : 4;
+}
+
 void rig_open(const char *tiling)
 {
     if (tiling)
@@ -32,7 +44,8 @@ void rig_open(const char *tiling)
     ASSERT_CL(clGetPlatformIDs(1, &rig.platform, NULL));
     ASSERT_CL(clGetPlatformInfo(rig.platform, CL_PLATFORM_VENDOR, sizeof name, name, NULL));
     ck_assert_str_eq(name, "Tegula");
-    ASSERT_CL(clGetDeviceIDs(rig.platform, CL_DEVICE_TYPE_DEFAULT, 1, &rig.device, NULL));
+    cl_device_type type = rig_is_gen() ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
+    ASSERT_CL(clGetDeviceIDs(rig.platform, type, 1, &rig.device, NULL));
     cl_int error;
     rig.context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, &error);
     ASSERT_CL(error);

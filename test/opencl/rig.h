@@ -24,6 +24,11 @@ void rig_close(void);
 
 /* Every value of TEGULA_TILING, for a loop test. */
 extern const char *const rig_tilings[4];
+/* How many of them the device has. */
+int rig_tiling_count(void);
+
+/* Whether the suite runs on the Gen device, as it does with TEGULA_GEN=1. It opens nothing. */
+bool rig_is_gen(void);
 
 /* These fail the test on any error. What they return is released when the rig closes. */
 cl_command_queue rig_queue(cl_command_queue_properties properties);

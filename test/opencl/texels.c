@@ -151,23 +151,23 @@ static cl_mem image_of_kind(const struct kind *kind, uint32_t *pixels, size_t si
 /* The range reaches past every side, where reads give 0 and writes are lost. */
 START_TEST(every_type_is_addressed_in_every_tiling)
 {
-    const struct kind *kind = &kinds[_i / COUNT(rig_tilings)];
+    const struct kind *kind = &kinds[_i % COUNT(kinds)];
     char source[1024];
     snprintf(
         source, sizeof source,
-        "kernel void k(read_write image%s_t a, global uint *seen) {"
+        "kernel void k(FROM image%s_t a, global uint *seen, TO image%s_t b) {"
         "    int3 size = (int3)(%s);"
         "    int3 at = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));"
         "    at = size > 1 ? at - 1 : at;"
         "    uint4 texel = read_imageui(a, at.%s);"
-        "    write_imageui(a, at.%s, ~texel);"
+        "    write_imageui(b, at.%s, ~texel);"
         "    if (all(at >= 0 & at < size)) seen[(at.z * size.y + at.y) * size.x + at.x] = texel.x;"
         "    else if (any(texel != (uint4)(0, 0, 0, 1))) seen[size.x * size.y * size.z] = 1;"
         "    if (get_image_channel_order(a) != CLK_R ||"
         "        get_image_channel_data_type(a) != CLK_UNSIGNED_INT32) seen[0] = 0;"
         "}",
-        kind->name, kind->size, kind->coordinates, kind->coordinates);
-    rig_open(rig_tilings[_i % COUNT(rig_tilings)]);
+        kind->name, kind->name, kind->size, kind->coordinates, kind->coordinates);
+    rig_open(rig_tilings[_i / COUNT(kinds)]);
     size_t count = 1, global[3];
     for (int d = 0; d < 3; d++) {
         count *= kind->region[d];
@@ -176,12 +176,16 @@ START_TEST(every_type_is_addressed_in_every_tiling)
     size_t size_B = count * sizeof(uint32_t);
     uint32_t *pixels = rig_alloc(size_B + 4), *got = rig_alloc(size_B + 4);
     test_scramble(&(uint64_t){ _i }, pixels, size_B);
-    cl_mem memories[] = { image_of_kind(kind, pixels, size_B), rig_buffer(size_B + 4, got) };
-    rig_run(rig_kernel(rig_program(source, "-cl-std=CL3.0 -Werror"), "k"), memories, 2, global);
+    cl_mem memories[3] = { image_of_kind(kind, pixels, size_B), rig_buffer(size_B + 4, got) };
+    /* The CPU works in place. Gen has no read_write images. */
+    memories[2] = rig_is_gen() ? image_of_kind(kind, got, size_B) : memories[0];
+    const char *options = rig_is_gen() ? "-cl-std=CL3.0 -Werror -DFROM=read_only -DTO=write_only"
+                                       : "-cl-std=CL3.0 -Werror -DFROM=read_write -DTO=read_write";
+    rig_run(rig_kernel(rig_program(source, options), "k"), memories, 3, global);
     rig_read(memories[1], got, size_B + 4);
     test_same_bytes(got, pixels, size_B + 4, "reads");
 
-    ASSERT_CL(clEnqueueReadImage(rig.queue, memories[0], CL_TRUE, origin, kind->region, 0, 0, got,
+    ASSERT_CL(clEnqueueReadImage(rig.queue, memories[2], CL_TRUE, origin, kind->region, 0, 0, got,
                                  0, NULL, NULL));
     for (size_t i = 0; i < count; i++)
         pixels[i] = ~pixels[i];
@@ -194,8 +198,8 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("driver texels");
     tcase_add_loop_test(rig_case(suite, "formats"), every_format_converts_as_the_library_does, 0,
-                        COUNT(format_options));
+                        COUNT(format_options) - rig_is_gen() /* which has no depth images */);
     tcase_add_loop_test(test_case(suite, "places"), every_type_is_addressed_in_every_tiling, 0,
-                        COUNT(kinds) * COUNT(rig_tilings));
+                        (int)COUNT(kinds) * rig_tiling_count());
     return suite;
 }
