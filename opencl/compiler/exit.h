@@ -1,4 +1,5 @@
-/* exit() destroys LLVM's globals, so it must first wait for the threads that are using them. */
+/* exit() destroys LLVM's and EGL's globals, so it must first wait for the threads that are using
+ * them. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,11 +1,14 @@
-/* A context of our own, on a thread of its own: the application's may be current anywhere. */
+/*
+ * A context of our own. Each task has a new thread, since any other may have the application's
+ * context current. Between tasks ours is current nowhere, so the display may go before it does.
+ */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 
+#include "compiler/exit.h"
 #include "gl/calls.h"
 #include "runtime/scheduler.h"
 
@@ -25,12 +28,8 @@ static bool is_loaded;
 struct rt_gl {
     EGLDisplay display;
     EGLContext theirs, ours;
-    pthread_t thread;
-    pthread_mutex_t lock; /* held by the thread whose task this is */
-    sem_t has_task, has_result;
-    cl_int (*task)(void *data); /* NULL ends the thread */
-    void *data;
-    cl_int result;
+    EGLint api;
+    pthread_mutex_t lock; /* ours can be current in one thread at a time */
 };
 
 static void load(void)
@@ -40,49 +39,56 @@ static void load(void)
 #define FIND_EGL(name) &&(egl.name = (void *)find("egl" #name))
 #define FIND_GL(name) &&(GL(name) = (void *)find("gl" #name))
     is_loaded = find EGL_CALLS(FIND_EGL) RT_GL_CALLS(FIND_GL);
+    tg_exit_watch();
 }
 
-static void await(sem_t *semaphore)
-{
-    while (sem_wait(semaphore) != 0) /* a signal came */
-        continue;
-}
+struct visit {
+    struct rt_gl *gl;
+    cl_int (*task)(void *data);
+    void *data;
+    bool needs_context;
+    cl_int result;
+};
 
 static void *serve(void *data)
 {
-    struct rt_gl *gl = data;
-    for (await(&gl->has_task); gl->task; await(&gl->has_task)) {
-        gl->result = gl->task(gl->data);
-        sem_post(&gl->has_result);
-    }
-    if (gl->ours) {
-        egl.MakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        egl.DestroyContext(gl->display, gl->ours);
-    }
+    struct visit *visit = data;
+    const struct rt_gl *gl = visit->gl;
+    if (!visit->needs_context ||
+        (egl.BindAPI((EGLenum)gl->api) &&
+         egl.MakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->ours)))
+        visit->result = visit->task(visit->data);
     egl.ReleaseThread();
     return NULL;
 }
 
+/* EGL has exit handlers, as LLVM has. */
+static cl_int run_apart(struct visit visit)
+{
+    visit.result = CL_OUT_OF_RESOURCES;
+    if (!tg_exit_hold())
+        return visit.result;
+    pthread_t thread;
+    pthread_mutex_lock(&visit.gl->lock);
+    if (rt_start_thread(&thread, serve, &visit))
+        pthread_join(thread, NULL);
+    pthread_mutex_unlock(&visit.gl->lock);
+    tg_exit_release();
+    return visit.result;
+}
+
 cl_int rt_gl_run(struct rt_gl *gl, cl_int (*task)(void *data), void *data)
 {
-    pthread_mutex_lock(&gl->lock);
-    gl->task = task;
-    gl->data = data;
-    sem_post(&gl->has_task);
-    await(&gl->has_result);
-    cl_int result = gl->result;
-    pthread_mutex_unlock(&gl->lock);
-    return result;
+    return run_apart((struct visit){ gl, task, data, .needs_context = true });
 }
 
 static cl_int join_share_group(void *data)
 {
     struct rt_gl *gl = data;
-    EGLint api;
-    if (!egl.QueryContext(gl->display, gl->theirs, EGL_CONTEXT_CLIENT_TYPE, &api) ||
-        !egl.BindAPI((EGLenum)api))
+    if (!egl.QueryContext(gl->display, gl->theirs, EGL_CONTEXT_CLIENT_TYPE, &gl->api) ||
+        !egl.BindAPI((EGLenum)gl->api))
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
-    bool is_es = api == EGL_OPENGL_ES_API;
+    bool is_es = gl->api == EGL_OPENGL_ES_API;
     /* Contexts share only if they take a reset alike, and EGL does not say how theirs does. */
     const EGLint strategy = is_es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
                                   : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR;
@@ -102,6 +108,13 @@ static cl_int join_share_group(void *data)
                : CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
 }
 
+static cl_int leave_share_group(void *data)
+{
+    const struct rt_gl *gl = data;
+    egl.DestroyContext(gl->display, gl->ours);
+    return CL_SUCCESS;
+}
+
 cl_int rt_gl_open(void *egl_display, void *egl_context, struct rt_gl **gl)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -112,13 +125,7 @@ cl_int rt_gl_open(void *egl_display, void *egl_context, struct rt_gl **gl)
     if (!made)
         return CL_OUT_OF_HOST_MEMORY;
     *made = (struct rt_gl){ egl_display, egl_context, .lock = PTHREAD_MUTEX_INITIALIZER };
-    sem_init(&made->has_task, 0, 0);
-    sem_init(&made->has_result, 0, 0);
-    if (!rt_start_thread(&made->thread, serve, made)) {
-        free(made);
-        return CL_OUT_OF_HOST_MEMORY;
-    }
-    cl_int error = rt_gl_run(made, join_share_group, made);
+    cl_int error = run_apart((struct visit){ made, join_share_group, made });
     if (error)
         rt_gl_close(made);
     else
@@ -130,11 +137,8 @@ void rt_gl_close(struct rt_gl *gl)
 {
     if (!gl)
         return;
-    gl->task = NULL;
-    sem_post(&gl->has_task);
-    pthread_join(gl->thread, NULL);
-    sem_destroy(&gl->has_task);
-    sem_destroy(&gl->has_result);
+    if (gl->ours)
+        run_apart((struct visit){ gl, leave_share_group, gl });
     pthread_mutex_destroy(&gl->lock);
     free(gl);
 }

@@ -31,6 +31,7 @@ static void open_both(int way)
 {
     bool is_es = way % 2, is_robust = way / 2;
     setenv("LIBGL_ALWAYS_SOFTWARE", "true", 1);
+    setenv("LP_NUM_THREADS", "0", 1); /* ThreadSanitizer cannot see how its threads take turns */
     display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
     ck_assert(eglInitialize(display, NULL, NULL));
     ck_assert(eglBindAPI(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API));
@@ -51,13 +52,20 @@ static void open_both(int way)
     rig.queue = rig_queue(0);
 }
 
-static void close_both(void)
+static void close_gl(void)
 {
-    rig_close();
     ck_assert_ptr_eq(eglGetCurrentContext(), gl);
     ck_assert_uint_eq(glGetError(), GL_NO_ERROR);
     ck_assert(eglMakeCurrent(display, NULL, NULL, NULL) && eglDestroyContext(display, gl));
-    ck_assert(eglTerminate(display) && eglReleaseThread());
+#ifndef __SANITIZE_ADDRESS__ /* it unloads Mesa, whose globals then look like leaks */
+    ck_assert(eglTerminate(display));
+#endif
+}
+
+static void close_both(void)
+{
+    rig_close();
+    close_gl();
 }
 
 static void *noise(uint64_t seed)
@@ -366,6 +374,14 @@ START_TEST(a_buffer_and_a_texture_in_it_are_shared)
 }
 END_TEST
 
+START_TEST(the_display_may_go_before_the_context)
+{
+    open_both(_i);
+    close_gl();
+    rig_close();
+}
+END_TEST
+
 START_TEST(bad_contexts_are_refused)
 {
     open_both(0);
@@ -452,6 +468,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, a_bgra_upload_is_seen_as_rgba, 0, 2);
     tcase_add_loop_test(tcase, every_target_and_level_is_shared, 0, 2);
     tcase_add_loop_test(tcase, a_buffer_and_a_texture_in_it_are_shared, 0, 2);
+    tcase_add_loop_test(tcase, the_display_may_go_before_the_context, 0, 2);
     tcase_add_test(tcase, bad_contexts_are_refused);
     tcase_add_loop_test(tcase, bad_objects_are_refused, 0, 2);
     return suite;
