@@ -16,7 +16,7 @@ static const char usage[] =
 
 static struct table table = { .rounds = 5 };
 static const char *only, *cases, *sizes;
-static uint32_t frames = 30;
+static uint32_t frames = 24;
 
 /* No list has everything. */
 static bool is_listed(const char *list, const char *word)

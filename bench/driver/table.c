@@ -44,18 +44,24 @@ static double fastest_peer(const struct table *table, const struct row *row)
     return best;
 }
 
+/* The peers' slow samples would otherwise be nearly all of a run. */
+static bool has_shown_enough(const struct table *table, const struct row *row, size_t i,
+                             size_t samples)
+{
+    double spent = row->seconds[i] * (double)samples;
+    bool is_far_behind = row->seconds[i] > 2 * fastest_peer(table, row);
+    return i >= table->ours && (row->is_wrong[i] || spent > (is_far_behind ? 0.02 : 1));
+}
+
 static void race(struct table *table, const struct table_method *method, const struct trial *trial,
                  struct row *row)
 {
     double samples[TABLE_MAX_CONTESTANTS][TABLE_MAX_ROUNDS];
     size_t counts[TABLE_MAX_CONTESTANTS] = { 0 };
     for (int round = 0; round < table->rounds; round++) {
-        /* A slow peer that is far behind has shown enough. */
-        double limit = round ? fmax(2 * fastest_peer(table, row), 0.02) : INFINITY;
         for (size_t turn = 0; turn < table->count; turn++) {
             size_t i = round % 2 ? table->count - 1 - turn : turn;
-            if (isinf(row->seconds[i]) ||
-                (i >= table->ours && (row->is_wrong[i] || row->seconds[i] > limit)))
+            if (isinf(row->seconds[i]) || has_shown_enough(table, row, i, counts[i]))
                 continue;
             double sample = take_step(&table->contestants[i], method, method->sample, trial);
             samples[i][counts[i]++] = sample;
