@@ -34,8 +34,7 @@ END_TEST
 START_TEST(pyopencl_runs_an_image_kernel)
 {
     save("script.py", load(SCRIPT));
-    ck_assert_str_eq(quietly(PYTHON, "script.py").data,
-                     getenv("TEGULA_GEN") ? "mirrored on Tegula Gen\n" : "mirrored on Tegula\n");
+    ck_assert_str_eq(quietly(PYTHON, "script.py").data, "mirrored on Tegula\n");
 }
 END_TEST
 

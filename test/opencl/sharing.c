@@ -44,7 +44,7 @@ static void open_both(int way)
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
 
-    rig_open(rig_tilings[way]);
+    rig_open(rig_tilings[way % rig_tiling_count()]);
     ASSERT_CL(clReleaseContext(rig.context));
     cl_int error;
     rig.context = share_with(CL_EGL_DISPLAY_KHR, gl, &error);
@@ -106,7 +106,8 @@ static GLuint new_renderbuffer(GLsizei samples)
 static cl_mem from_texture(GLenum target, GLint level, GLuint texture)
 {
     cl_int error;
-    cl_mem image = clCreateFromGLTexture(rig.context, 0, target, level, texture, &error);
+    cl_mem image =
+        clCreateFromGLTexture(rig.context, CL_MEM_READ_ONLY, target, level, texture, &error);
     ASSERT_CL(error);
     return image;
 }
@@ -212,9 +213,9 @@ END_TEST
 
 START_TEST(a_kernel_changes_what_gl_drew)
 {
-    const char *source = "kernel void invert(read_write image2d_t image) {"
+    const char *source = "kernel void invert(read_only image2d_t from, write_only image2d_t to) {"
                          "    int2 at = (int2)(get_global_id(0), get_global_id(1));"
-                         "    write_imagef(image, at, 1 - read_imagef(image, at));"
+                         "    write_imagef(to, at, 1 - read_imagef(from, at));"
                          "}";
     open_both(_i);
     GLuint renderbuffer = new_renderbuffer(0);
@@ -226,8 +227,11 @@ START_TEST(a_kernel_changes_what_gl_drew)
     /* Neither the first release nor the second acquire may move anything. */
     ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
     ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
-    rig_run(rig_kernel(rig_program(source, "-cl-std=CL3.0"), "invert"), &image, 1,
-            AT(SIDE_PX, SIDE_PX));
+    const size_t *all = AT(SIDE_PX, SIDE_PX, 1);
+    cl_mem copy = rig_image(0, (cl_image_format){ CL_RGBA, CL_UNORM_INT8 },
+                            picture(SIDE_PX, SIDE_PX, 0), NULL);
+    ASSERT_CL(clEnqueueCopyImage(rig.queue, image, copy, AT(0), AT(0), all, 0, NULL, NULL));
+    rig_run(rig_kernel(rig_program(source, NULL), "invert"), (cl_mem[]){ copy, image }, 2, all);
     ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
     ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
     ASSERT_CL(clFinish(rig.queue));

@@ -77,7 +77,17 @@ static void check_format(cl_kernel kernel, cl_image_format name, enum tg_format 
             if (!agree(info, read[x], want, i))
                 ck_abort_msg("%s: read %#x, not %#x", info->name, read[x].u[i], want.u[i]);
         tg_format_pack(format, &written[x], element);
-        test_same_bytes(packed + x * element_B, element, element_B, info->name);
+        if (info->type != TG_TYPE_FLOAT || !rig_is_gen()) {
+            test_same_bytes(packed + x * element_B, element, element_B, info->name);
+            continue;
+        }
+        /* The hardware converts, and need not keep a NaN's bits. */
+        union tg_color got;
+        tg_format_unpack(format, element, &want);
+        tg_format_unpack(format, packed + x * element_B, &got);
+        for (int i = 0; i < 4; i++)
+            if (!agree(info, got, want, i))
+                ck_abort_msg("%s: wrote %#x, not %#x", info->name, got.u[i], want.u[i]);
     }
 }
 

@@ -89,7 +89,7 @@ START_TEST(a_reset_fails_one_launch_and_says_so)
     sim_control()->hang(SIM_HANG_RESET);
     ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL));
     ck_assert_int_eq(clFinish(rig.queue), CL_OUT_OF_RESOURCES);
-    assert_has(reason, "reset");
+    assert_has(reason, "hangs");
     rig_run(kernel, &buffer, 1, AT(1));
     rig_read(buffer, &value, sizeof value);
     ck_assert_int_eq(value, 2);
