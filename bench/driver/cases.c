@@ -111,7 +111,7 @@ static union tg_color shade(const struct tg_format_info *info, uint32_t x, uint3
         float slope = fabsf((float)((x * (i + 1) + y * (4 - i) + 384) % 1024) / 512 - 1);
         color.f[i] = 0.9F * slope + 0.1F * (float)(*random >> 8) / (1 << 24);
         if (info->type == TG_TYPE_UINT)
-            color.u[i] = (uint32_t)(color.f[i] * (info->element_B == 1 ? 255 : 65535));
+            color.u[i] = (uint32_t)(color.f[i] * (info->element_B == 1 ? 255.0F : 65535.0F));
     }
     return color;
 }
