@@ -31,6 +31,7 @@ struct tg_printf_value {
 enum {
     TG_CPU_LANES =
         16, /* a bundle is this many neighbours along dimension 0, or fewer at a row's end */
+    TG_CPU_BOX_WIDTH = 64, /* of the boxes that go through tiled images */
 };
 
 /* One work-group on the CPU. For a kernel that does not see groups, it is any box of work-items. */

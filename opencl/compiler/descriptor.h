@@ -37,11 +37,13 @@ enum tg_texel_type {
     TG_TEXEL_FLOAT,
 };
 
-/* One axis of an address pattern, as runs of adjacent bits: each is (coordinate << shift) & mask.
+/*
+ * One axis of an address pattern, as runs of adjacent bits: each is (coordinate << shift) & mask.
+ * Those of x go on past its tile, along the whole row.
  */
 struct tg_axis {
-    uint32_t tile_log2;
-    uint32_t shift[TG_AXIS_RUNS], mask[TG_AXIS_RUNS];
+    uint64_t mask[TG_AXIS_RUNS];
+    uint32_t shift[TG_AXIS_RUNS];
 };
 
 /* On the CPU, an image is a pointer to one of these, which is a constant of the kernel's code. */
@@ -53,6 +55,7 @@ struct tg_image_form {
     /* Where red, green, blue and alpha lie in an element. One that is missing has no bits. */
     uint32_t start_bit[4], max_code[4];
     uint32_t is_written[4]; /* several may share a channel, which is written from the first */
+    uint32_t band_log2;     /* a tile's rows: 0 if the image is linear */
     struct tg_axis x, y;
 };
 

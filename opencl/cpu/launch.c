@@ -110,6 +110,10 @@ static uint64_t bind_arguments(const struct tg_kernel_info *kernel, const union 
 static cl_int run(struct tg_engine *engine, struct launch *launch)
 {
     const uint64_t *size = launch->first.size;
+    const uint64_t *count = launch->first.count;
+    launch->groups = count[0] * count[1] * count[2];
+    launch->share =
+        tg_div_up(launch->groups, (uint64_t)tg_engine_threads(engine) * SHARES_PER_THREAD);
     uint64_t lanes = launch->code->frame_lanes;
     uint64_t frames = lanes ? tg_div_up(size[0], lanes) * size[1] * size[2] : 1;
     if (launch->code->frame_B > INT64_MAX / frames)
@@ -129,12 +133,10 @@ cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
 {
     struct launch launch = { .first.launch = &launch };
     uint32_t threads = tg_engine_threads(engine);
-    if (!tg_shape_groups(kernel, range, args, threads, &launch.first))
+    if (!tg_shape_groups(kernel, range, threads, &launch.first))
         return CL_OUT_OF_RESOURCES;
-    launch.groups = launch.first.count[0] * launch.first.count[1] * launch.first.count[2];
-    if (!launch.groups)
+    if (!launch.first.count[0])
         return CL_SUCCESS;
-    launch.share = tg_div_up(launch.groups, (uint64_t)threads * SHARES_PER_THREAD);
 
     uint64_t *slots = calloc(kernel->arg_count + 1, sizeof *slots);
     struct tg_image_descriptor *descriptors = malloc((kernel->arg_count + 1) * sizeof *descriptors);
@@ -147,6 +149,8 @@ cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
                                 tg_fill_key(kernel, args, tg_lanes_for(&launch.first), constants) };
         error = tg_variant_find(executable, kernel, key, print, &launch.code, log);
     }
+    if (!error && !kernel->sees_groups)
+        tg_cut_boxes(kernel, args, launch.code->crosses_rows, threads, &launch.first);
     if (!error)
         error = run(engine, &launch);
     free(constants);

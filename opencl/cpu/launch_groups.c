@@ -6,9 +6,8 @@ enum {
     /* Enough to hide the cost of starting a group. */
     GROUP_ITEMS = 256,
     BOX_ITEMS = 8192,
+    BOX_HEIGHT = 32, /* a tile's */
     BOXES_PER_THREAD = 4,
-    /* A box of this width takes whole cache lines from tiles, and they stay until it is done. */
-    TILED_BOX_WIDTH = 64,
     LEAST_LANES = 3,
 };
 
@@ -48,42 +47,43 @@ static bool has_tiles(const struct tg_kernel_info *kernel, const union tg_launch
     return false;
 }
 
-/* Boxes need not divide the range. */
-static void choose_boxes(bool tiled, uint64_t room, struct tg_cpu_group *group)
-{
-    room = tg_round_up(room, TG_CPU_LANES);
-    for (uint32_t d = 0; d < 3; d++) {
-        uint64_t limit = d == 0 && tiled && group->global_size[1] > 1 ? TILED_BOX_WIDTH : room;
-        group->size[d] = tg_min(group->global_size[d], tg_min(limit, room));
-        room /= group->size[d];
-    }
-}
-
 bool tg_shape_groups(const struct tg_kernel_info *kernel, const struct tg_ndrange *range,
-                     const union tg_launch_arg *args, uint32_t threads, struct tg_cpu_group *group)
+                     uint32_t threads, struct tg_cpu_group *group)
 {
     uint64_t items = 1;
     group->dimensions = range->dimensions;
     for (uint32_t d = 0; d < 3; d++) {
-        group->global_size[d] = d < range->dimensions ? range->global[d] : 1;
+        group->size[d] = group->global_size[d] = d < range->dimensions ? range->global[d] : 1;
         group->global_offset[d] = d < range->dimensions ? range->offset[d] : 0;
         if (__builtin_mul_overflow(items, group->global_size[d], &items) || items > INT64_MAX)
             return false;
     }
-    if (!items)
-        return true;
-    if (kernel->sees_groups)
+    if (items && kernel->sees_groups)
         choose_groups(kernel, range, tg_min(GROUP_ITEMS, tg_div_up(items, threads)), group);
-    else
-        choose_boxes(has_tiles(kernel, args),
-                     tg_min(BOX_ITEMS, tg_div_up(items, (uint64_t)threads * BOXES_PER_THREAD)),
-                     group);
-    for (uint32_t d = 0; d < 3; d++)
-        group->count[d] = tg_div_up(group->global_size[d], group->size[d]);
+    for (uint32_t d = 0; items && d < 3; d++)
+        group->count[d] = group->global_size[d] / group->size[d];
     return true;
 }
 
 uint32_t tg_lanes_for(const struct tg_cpu_group *group)
 {
     return group->size[0] < LEAST_LANES ? 1 : TG_CPU_LANES;
+}
+
+void tg_cut_boxes(const struct tg_kernel_info *kernel, const union tg_launch_arg *args,
+                  bool crosses_rows, uint32_t threads, struct tg_cpu_group *group)
+{
+    uint64_t *size = group->size;
+    uint64_t room = tg_div_up(size[0] * size[1] * size[2], (uint64_t)threads * BOXES_PER_THREAD);
+    room = tg_round_up(tg_min(room, BOX_ITEMS), TG_CPU_LANES);
+    bool tiled = has_tiles(kernel, args);
+    if (size[1] > 1 && (tiled || crosses_rows)) {
+        size[0] = tg_min(size[0], tiled ? TG_CPU_BOX_WIDTH : BOX_ITEMS / BOX_HEIGHT);
+        size[1] = tg_min(size[1], BOX_HEIGHT);
+    }
+    for (uint32_t d = 0; d < 3; d++) {
+        size[d] = tg_min(size[d], room);
+        room /= size[d];
+        group->count[d] = tg_div_up(group->global_size[d], size[d]);
+    }
 }

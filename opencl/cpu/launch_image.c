@@ -64,14 +64,14 @@ static void add_channel(struct tg_image_form *form, struct tg_channel channel)
     }
 }
 
-static struct tg_axis axis_of(uint32_t mask)
+static struct tg_axis axis_of(uint64_t mask)
 {
     struct tg_axis axis = { 0 };
-    for (int i = 0; mask && i < TG_AXIS_RUNS; i++) {
+    for (int i = 0, bits = 0; mask && i < TG_AXIS_RUNS; i++) {
         /* Adding the lowest bit carries through its run. */
         axis.mask[i] = mask & ~(mask + (mask & -mask));
-        axis.shift[i] = __builtin_ctz(mask) - axis.tile_log2;
-        axis.tile_log2 += __builtin_popcount(axis.mask[i]);
+        axis.shift[i] = __builtin_ctzll(mask) - bits;
+        bits += __builtin_popcountll(axis.mask[i]);
         mask ^= axis.mask[i];
     }
     assert(!mask);
@@ -92,7 +92,8 @@ static struct tg_image_form form_of(const struct tg_launch_image *image, uint32_
         .element_B = info->element_B,
         .has_levels = surface->levels > 1,
         .is_small = surface->size_B <= INT32_MAX,
-        .x = axis_of(pattern.x),
+        .band_log2 = __builtin_popcount(pattern.y),
+        .x = axis_of(~(uint64_t)pattern.y),
         .y = axis_of(pattern.y),
     };
     for (uint32_t i = 0; i < info->channel_count; i++)

@@ -40,13 +40,14 @@ static float4 unnormalize(enum shape shape, ulong sampler, float4 at, int4 last)
 
 static float4 blend(float4 low, float4 high, float weight)
 {
+#pragma OPENCL FP_CONTRACT ON
     return (1 - weight) * low + weight * high;
 }
 
 static float4 filter_row(image_handle image, int4 low, int4 high, float4 weight)
 {
-    return blend(as_float4(__tg_texel_read(image, low)),
-                 as_float4(__tg_texel_read(image, (int4)(high.x, low.yzw))), weight.x);
+    float8 pair = as_float8(__tg_texel_pair(image, low, high.x));
+    return blend(pair.lo, pair.hi, weight.x);
 }
 
 static float4 filter_slice(image_handle image, int4 low, int4 high, float4 weight)

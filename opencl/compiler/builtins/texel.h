@@ -14,6 +14,8 @@ __attribute__((const)) int2 __tg_image_format(image_handle image);
 
 /* These take any place. Outside the image, a read gives the border colour and a write is lost. */
 __attribute__((pure)) uint4 __tg_texel_read(image_handle image, int4 at);
+/* Two reads from one row. The second is mostly the first's neighbour. */
+__attribute__((pure)) uint8 __tg_texel_pair(image_handle image, int4 at, int next_x);
 void __tg_texel_write(image_handle image, int4 at, uint4 color);
 
 /* clang's own builtins, since a call of libclc's costs every compilation the opening of libclc. */

@@ -11,9 +11,14 @@ typedef ushort loose_ushort __attribute__((aligned(1)));
 typedef uint loose_uint __attribute__((aligned(1)));
 typedef uint2 loose_uint2 __attribute__((aligned(1)));
 
-/* The lane makes them vary. What comes before it is uniform. */
-uint4 __tg_row_read(form_pointer form, global uchar *row, ulong x_B, uint lane);
-uint __tg_row_write(form_pointer form, global uchar *row, ulong x_B, uint lane, uint4 words);
+/* The first four arguments are uniform. The lane makes the call vary. See row.cl. */
+uint4 __tg_row_read(form_pointer form, global uchar *row, ulong x_B, uint is_straight, uint pick,
+                    uint lane);
+uint __tg_row_write(form_pointer form, global uchar *row, ulong x_B, uint is_straight, uint4 words,
+                    uint lane);
+
+/* Does nothing, but shows after widening whether the lanes are in one row. */
+void __tg_note_row(uint y);
 
 int __tg_image_levels(image_handle image)
 {
@@ -32,23 +37,34 @@ int4 __tg_image_size(image_handle image, int index)
     return (int4)(level->width_px, level->height_px, level->slices, 1);
 }
 
-/* The one guard of an image's memory. */
-static bool is_inside(form_pointer form, uint4 at, uint count)
+/* These two guard an image's memory. A column is unsigned, so that it is not left of it either. */
+static bool has_row(form_pointer form, uint4 at)
 {
     level_pointer level = level_of(form, at.w);
-    uint places = level->width_px < count ? 0 : level->width_px - count + 1;
-    return (at.w < __tg_image_levels(form)) & (at.x < places) & (at.y < level->height_px) &
+    return (at.w < __tg_image_levels(form)) & (at.y < level->height_px) &
            (at.z == 0 | at.z < level->slices);
 }
 
+static bool has_columns(form_pointer form, uint4 at, uint count)
+{
+    uint width = level_of(form, at.w)->width_px;
+    return at.x < __builtin_elementwise_sub_sat(width, count - 1);
+}
+
+static bool has_element(form_pointer form, uint4 at)
+{
+    return (int)has_row(form, at) & has_columns(form, at, 1);
+}
+
+/* See tg_grid_offset_B. */
 #define X_B(type, form, level, at) ((type)(level)->x_B + (type)(at).x * (form)->element_B)
 #define Y(type, level, at) ((type)(level)->y + (at).y + (at).z * (type)(level)->group_rows)
-#define ROW_B(type, form, level, at)                                             \
-    ((at).z * (type)(level)->group_B +                                           \
-     (Y(type, level, at) >> (form)->y.tile_log2) * (type)(level)->band_pitch_B + \
+#define ROW_B(type, form, level, at)                                           \
+    ((at).z * (type)(level)->group_B +                                         \
+     (Y(type, level, at) >> (form)->band_log2) * (type)(level)->band_pitch_B + \
      deposit(&(form)->y, Y(type, level, at)))
 #define OFFSET_B(type, form, level, at) \
-    (ROW_B(type, form, level, at) + COLUMN_B(form, X_B(type, form, level, at)))
+    (ROW_B(type, form, level, at) + deposit(&(form)->x, X_B(type, form, level, at)))
 
 static global uchar *element_at(form_pointer form, uint4 at)
 {
@@ -58,53 +74,92 @@ static global uchar *element_at(form_pointer form, uint4 at)
                           : data + OFFSET_B(ulong, form, level, at);
 }
 
-struct row {
-    global uchar *start;
-    ulong x_B;
+/* A row, and a bundle's width of it. All of this is uniform. */
+struct stretch {
+    uint4 at;
+    bool is_straight; /* each lane wants the element of its own number */
 };
 
-/* Uniform, and so is the row. */
-static bool find_row(form_pointer form, uint4 at, struct row *row)
+#define STRETCH(form, stretch)                                                \
+    form,                                                                     \
+        descriptor_of(form)->data +                                           \
+            ROW_B(ulong, form, level_of(form, (stretch).at.w), (stretch).at), \
+        X_B(ulong, form, level_of(form, (stretch).at.w), (stretch).at), (stretch).is_straight
+
+/* False unless all lanes are in one row of the image. */
+static bool find_stretch(form_pointer form, uint4 at, struct stretch *stretch)
 {
-    uint2 x = __tg_even(at.x, 1), y = __tg_even(at.y, 0), z = __tg_even(at.z, 0);
-    uint2 w = __tg_even(at.w, 0);
-    uint4 first = (uint4)(x.x, y.x, z.x, w.x);
-    level_pointer level = level_of(form, first.w);
-    row->start = descriptor_of(form)->data + ROW_B(ulong, form, level, first);
-    row->x_B = X_B(ulong, form, level, first);
-    return x.y & y.y & z.y & w.y & is_inside(form, first, TG_CPU_LANES);
+    uint2 y = __tg_even(at.y, 0), z = __tg_even(at.z, 0), level = __tg_even(at.w, 0);
+    stretch->at = (uint4)(0, y.x, z.x, level.x);
+    if (!LIKELY(y.y & z.y & level.y & has_row(form, stretch->at)))
+        return false;
+    uint2 x = __tg_even(at.x, 1);
+    stretch->at.x = x.x;
+    stretch->is_straight = x.y & has_columns(form, stretch->at, TG_CPU_LANES);
+    return true;
+}
+
+/* At the image's edges, or where it is magnified, the lanes may still pick from one stretch. */
+static bool covers_lanes(form_pointer form, uint x, struct stretch *stretch)
+{
+    int width = level_of(form, stretch->at.w)->width_px;
+    stretch->at.x = MAX(MIN((int)stretch->at.x, width - TG_CPU_LANES), 0);
+    return has_columns(form, stretch->at, TG_CPU_LANES) &&
+           __tg_all(x - stretch->at.x < TG_CPU_LANES | x >= width);
+}
+
+static bool find_cover(form_pointer form, uint4 at, struct stretch *stretch)
+{
+    return LIKELY(find_stretch(form, at, stretch)) &&
+           (LIKELY(stretch->is_straight) || covers_lanes(form, at.x, stretch));
+}
+
+static uint4 load(const global uchar *data, uint size_B)
+{
+    switch (size_B) {
+    case 1:
+        return *data;
+    case 2:
+        return *(const global loose_ushort *)data;
+    case 4:
+        return *(const global loose_uint *)data;
+    case 8:
+        return (*(const global loose_uint2 *)data).xyxy;
+    default:
+        return *(const global loose_uint4 *)data;
+    }
 }
 
 uint4 tg_read_element(form_pointer form, uint4 at)
 {
-    struct row row;
-    if (__builtin_expect(find_row(form, at, &row), true))
-        return __tg_row_read(form, row.start, row.x_B, __tg_lane());
-    if (!is_inside(form, at, 1))
-        return 0;
-    const global uchar *element = element_at(form, at);
-    switch (form->element_B) {
-    case 1:
-        return *element;
-    case 2:
-        return *(const global loose_ushort *)element;
-    case 4:
-        return *(const global loose_uint *)element;
-    case 8:
-        return (*(const global loose_uint2 *)element).xyxy;
-    default:
-        return *(const global loose_uint4 *)element;
-    }
+    struct stretch stretch;
+    __tg_note_row(at.y);
+    if (find_cover(form, at, &stretch))
+        return __tg_row_read(STRETCH(form, stretch), at.x - stretch.at.x, __tg_lane());
+    return has_element(form, at) ? load(element_at(form, at), form->element_B) : 0;
+}
+
+/* Where the lanes have to gather, they take both neighbours at once if they all can. */
+uint8 tg_read_elements(form_pointer form, uint4 at, uint next_x)
+{
+    struct stretch stretch;
+    uint size_B = form->element_B;
+    if (form->band_log2 || size_B > 8 || find_cover(form, at, &stretch) ||
+        !LIKELY(__tg_all((next_x == at.x + 1) & has_row(form, at) & has_columns(form, at, 2))))
+        return (uint8)(tg_read_element(form, at), tg_read_element(form, (uint4)(next_x, at.yzw)));
+    uint4 both = load(element_at(form, at), 2 * size_B);
+    return (uint8)(both, size_B == 8 ? both.zwzw : size_B == 4 ? both.yyyy : both >> 8 * size_B);
 }
 
 void tg_write_element(form_pointer form, uint4 at, uint4 words)
 {
     /* A linear row needs no help: widening sees that its addresses follow each other. */
-    struct row row;
-    if (form->x.tile_log2 && __builtin_expect(find_row(form, at, &row), true) &&
-        __tg_row_write(form, row.start, row.x_B, __tg_lane(), words))
+    struct stretch stretch;
+    __tg_note_row(at.y);
+    if (form->band_log2 && LIKELY(find_stretch(form, at, &stretch)) &&
+        LIKELY(stretch.is_straight) && __tg_row_write(STRETCH(form, stretch), words, __tg_lane()))
         return;
-    if (!is_inside(form, at, 1))
+    if (!has_element(form, at))
         return;
     global uchar *element = element_at(form, at);
     if (form->element_B == 1)

@@ -1,6 +1,7 @@
 /* OpenCL C: where an image's elements lie. An element is up to four words, whatever its format. */
 #pragma once
 
+#include "../builtins/builtins.h"
 #include "../builtins/texel.h"
 #include "../descriptor.h"
 
@@ -9,6 +10,8 @@ typedef const global struct tg_image_descriptor *descriptor_pointer;
 
 /* An application's array may start at any address. */
 typedef uint4 loose_uint4 __attribute__((aligned(1)));
+
+#define LIKELY(condition) __builtin_expect(!!(condition), true)
 
 enum {
     PIECE_B = 16, /* every tiling keeps so many bytes of a row together */
@@ -21,20 +24,18 @@ static inline descriptor_pointer descriptor_of(form_pointer form)
     return (descriptor_pointer)__tg_args()[form->arg];
 }
 
-static inline uint deposit(const global struct tg_axis *axis, uint value)
-{
-    uint bits = 0;
-#pragma unroll
-    for (int i = 0; i < TG_AXIS_RUNS; i++)
-        bits |= value << axis->shift[i] & axis->mask[i];
-    return bits;
-}
-
-/* A byte's offset from the start of its row. See tg_grid_offset_B. */
-#define COLUMN_B(form, x_B)                                                          \
-    (((x_B) >> (form)->x.tile_log2 << ((form)->x.tile_log2 + (form)->y.tile_log2)) + \
-     deposit(&(form)->x, x_B))
+#define DEPOSIT(type)                                                                  \
+    static inline OVERLOAD type deposit(const global struct tg_axis *axis, type value) \
+    {                                                                                  \
+        type bits = 0;                                                                 \
+        _Pragma("unroll") for (int i = 0; i < TG_AXIS_RUNS; i++) bits |=               \
+            value << axis->shift[i] & (type)axis->mask[i];                             \
+        return bits;                                                                   \
+    }
+DEPOSIT(uint)
+DEPOSIT(ulong)
 
 /* Outside the image, a read gives zeros, which is the border colour, and a write is lost. */
 uint4 tg_read_element(form_pointer form, uint4 at);
+uint8 tg_read_elements(form_pointer form, uint4 at, uint next_x);
 void tg_write_element(form_pointer form, uint4 at, uint4 words);

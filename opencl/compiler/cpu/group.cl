@@ -92,6 +92,10 @@ uint __tg_cpu_items_left(const struct item *item)
     return item->group.size[0] - item->id[0];
 }
 
+void __tg_cpu_note_row(const struct item *item, uint y)
+{
+}
+
 uint __tg_cpu_dimensions(const struct item *item)
 {
     return item->group.dimensions;

@@ -5,8 +5,7 @@
 enum {
     /* Past this, the private memory of all lanes would no longer stay in a cache. */
     MAX_PRIVATE_B = 64 << 10,
-    /* Of a row primitive's arguments, after the mask. */
-    ROW_LANE = 4,
+    UNIFORM_ROW_ARGUMENTS = 4,
     MAX_ROW_ARGUMENTS = 12,
 };
 
@@ -37,7 +36,7 @@ void tg_cpu_widen(struct tg_cpu_job *job)
     }
     /* One lane has no neighbours to share a row with. */
     TG_EACH_INSTRUCTION (instruction, job->function)
-        if (tg_calls(instruction, TG_EVEN))
+        if (tg_calls(instruction, TG_EVEN) || tg_calls(instruction, TG_ALL))
             tg_replace(instruction, LLVMConstNull(LLVMTypeOf(instruction)));
     tg_unit_run(&job->unit, "function(" TG_COMBINE ",simplifycfg,adce)");
 }
@@ -53,7 +52,7 @@ static void lower_active(struct tg_cpu_job *job, LLVMValueRef call)
                LLVMBuildInsertValue(unit->builder, LLVMGetPoison(LLVMTypeOf(call)), mask, 0, ""));
 }
 
-/* See row.cl for the form that it takes. */
+/* In row.cl, the result's address and the mask come first, and the lane is left out. */
 static void lower_row(struct tg_cpu_job *job, LLVMValueRef call, const char *name)
 {
     struct tg_unit *unit = &job->unit;
@@ -64,13 +63,18 @@ static void lower_row(struct tg_cpu_job *job, LLVMValueRef call, const char *nam
     LLVMPositionBuilderBefore(unit->builder, call);
     args[count++] =
         LLVMBuildZExt(unit->builder, tg_build_bits(unit, LLVMGetOperand(call, 0)), unit->i32, "");
-    for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++)
-        if (i != ROW_LANE)
-            args[count++] = i < ROW_LANE
-                                ? LLVMGetOperand(call, i)
-                                : tg_build_splat(unit, LLVMGetOperand(call, i), job->lanes);
+    for (unsigned i = 1; i + 1 < LLVMGetNumArgOperands(call); i++)
+        args[count++] = i <= UNIFORM_ROW_ARGUMENTS
+                            ? LLVMGetOperand(call, i)
+                            : tg_build_splat(unit, LLVMGetOperand(call, i), job->lanes);
     tg_build_call(unit, name, LLVMVoidTypeInContext(unit->context), args, count);
     tg_replace(call, LLVMBuildLoad2(unit->builder, LLVMTypeOf(call), args[0], ""));
+}
+
+static void lower_note(struct tg_cpu_job *job, LLVMValueRef call)
+{
+    job->frame.crosses_rows = true;
+    LLVMInstructionEraseFromParent(call);
 }
 
 void tg_cpu_lower_wide_calls(struct tg_cpu_job *job)
@@ -85,6 +89,8 @@ void tg_cpu_lower_wide_calls(struct tg_cpu_job *job)
             lower_row(job, call, TG_WIDE "row_read");
         else if (tg_calls(call, TG_WIDE "row_write"))
             lower_row(job, call, TG_WIDE "row_write");
+        else if (tg_calls(call, TG_WIDE "note_row"))
+            lower_note(job, call);
         else
             tg_fail_on(&job->unit, LLVMGetCalledValue(call), "has no form for the CPU");
     }

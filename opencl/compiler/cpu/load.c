@@ -115,6 +115,7 @@ static bool bind_symbols(const struct loader *loader, struct tg_cpu_code *code)
             const struct tg_cpu_frame *frame = (const struct tg_cpu_frame *)address;
             code->frame_B = frame->size_B;
             code->frame_lanes = frame->lanes;
+            code->crosses_rows = frame->crosses_rows;
         }
     }
     return true;

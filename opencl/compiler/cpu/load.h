@@ -14,6 +14,7 @@ struct tg_cpu_code {
     void (*run)(const struct tg_cpu_group *group);
     uint64_t frame_B;     /* of private memory that is not on the stack */
     uint64_t frame_lanes; /* items to a frame, or 0 if those of a group take turns in one */
+    bool crosses_rows;
     struct tg_bytes mapping;
 };
 

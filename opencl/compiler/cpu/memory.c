@@ -15,7 +15,8 @@ enum {
     MAX_GAPPED_SPAN = 4, /* the same, where some are not wanted */
     SCRATCH_B = TG_CPU_LANES * MAX_SPAN * 16,
     LINE_B = 64,
-    FIRST_VALUE = 3, /* among a call's arguments */
+    MAX_GATHERS = 64, /* more are left as loops, which take less time to compile */
+    FIRST_VALUE = 3,  /* among a call's arguments */
 };
 
 struct lowering {
@@ -23,6 +24,7 @@ struct lowering {
     LLVMBuilderRef builder;
     bool has_masks;
     LLVMValueRef addresses, scratch; /* on the stack, and shared by all accesses */
+    unsigned gathers;
 };
 
 struct access {
@@ -87,17 +89,23 @@ static LLVMValueRef flat_mask(const struct lowering *l, const struct access *a)
     return LLVMConstVector(wanted, TG_CPU_LANES * a->span);
 }
 
-static LLVMValueRef fits_one_vector(const struct lowering *l, const struct access *a)
+static LLVMValueRef has_all_lanes(const struct lowering *l, const struct access *a)
 {
-    if (takes_mask(l, a))
-        return a->holds;
-    LLVMValueRef lacks_lanes = tg_build_any(l->unit, LLVMBuildNot(l->builder, a->mask, ""));
-    return LLVMBuildAnd(l->builder, a->holds, LLVMBuildNot(l->builder, lacks_lanes, ""), "");
+    return LLVMBuildIsNull(l->builder,
+                           LLVMBuildNot(l->builder, tg_build_bits(l->unit, a->mask), ""), "");
 }
 
-/* A load or a gather, or with a value, a store or a scatter. */
-static LLVMValueRef build_masked(const struct lowering *l, const char *name, LLVMTypeRef type,
-                                 LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask)
+/* NULL if it never does. */
+static LLVMValueRef fits_one_vector(const struct lowering *l, const struct access *a)
+{
+    if (!a->holds || takes_mask(l, a))
+        return a->holds;
+    return LLVMBuildAnd(l->builder, a->holds, has_all_lanes(l, a), "");
+}
+
+/* A load, or with a value, a store. */
+static LLVMValueRef build_masked(const struct lowering *l, LLVMTypeRef type, LLVMValueRef value,
+                                 LLVMValueRef address, LLVMValueRef mask)
 {
     LLVMValueRef args[4];
     unsigned count = 0;
@@ -109,8 +117,8 @@ static LLVMValueRef build_masked(const struct lowering *l, const char *name, LLV
     args[count++] = mask;
     if (!value)
         args[count++] = LLVMGetPoison(type);
-    return tg_build_intrinsic(l->unit, name, (LLVMTypeRef[]){ type, LLVMTypeOf(address) }, 2, args,
-                              count);
+    return tg_build_intrinsic(l->unit, value ? "llvm.masked.store" : "llvm.masked.load",
+                              (LLVMTypeRef[]){ type, LLVMTypeOf(address) }, 2, args, count);
 }
 
 static void set_likely(const struct tg_unit *unit, LLVMValueRef branch)
@@ -129,12 +137,11 @@ static LLVMBasicBlockRef add_block(const struct lowering *l, LLVMBasicBlockRef b
 
 /*
  * Splits the block before the call. The builder is left in a new block between the two parts, which
- * runs unless the access fits one vector. Then `direct` runs, if that is given.
+ * runs unless `fits` is given and true. Then `direct` runs.
  */
-static struct lane_loop branch(const struct lowering *l, const struct access *a,
+static struct lane_loop branch(const struct lowering *l, const struct access *a, LLVMValueRef fits,
                                LLVMBasicBlockRef *direct)
 {
-    LLVMValueRef fits = a->holds ? fits_one_vector(l, a) : NULL;
     struct lane_loop loop = { .head = tg_split_before(l->unit, a->call),
                               .tail = LLVMGetInstructionParent(a->call) };
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(loop.head));
@@ -170,30 +177,22 @@ static void begin_loop(const struct lowering *l, const struct access *a, struct 
                                l->scratch, &lane, 1, "");
 }
 
-static void end_loop(const struct lowering *l, const struct access *a, struct lane_loop *loop)
+/* The builder is left in an empty block after it. */
+static void end_loop(const struct lowering *l, struct lane_loop *loop)
 {
     LLVMBuilderRef builder = l->builder;
     LLVMValueRef lower = LLVMBuildSub(builder, loop->left, tg_i64(l->unit, 1), "");
     LLVMValueRef rest = LLVMBuildAnd(builder, loop->left, lower, "");
     LLVMAddIncoming(loop->left, &rest, &loop->body, 1);
-    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop->body, loop->tail);
-    LLVMPositionBuilderBefore(builder, a->call);
+    LLVMBasicBlockRef after = add_block(l, loop->tail);
+    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, rest, ""), loop->body, after);
+    LLVMPositionBuilderAtEnd(builder, after);
 }
 
 static void copy_lane(const struct lowering *l, const struct access *a, LLVMValueRef to,
                       LLVMValueRef from)
 {
     LLVMBuildMemCpy(l->builder, to, 1, from, 1, tg_i64(l->unit, a->count * a->element_B));
-}
-
-/* The type as which the processor gathers or scatters the lanes' bytes, if it can. */
-static LLVMTypeRef gathered_type(const struct lowering *l, const struct access *a)
-{
-    uint64_t size_B = a->count * a->element_B;
-    if (!l->has_masks || a->holds || (size_B != 4 && size_B != 8))
-        return NULL;
-    return a->count == 1 ? flat_type(a)
-                         : LLVMVectorType(size_B == 4 ? l->unit->i32 : l->unit->i64, TG_CPU_LANES);
 }
 
 static LLVMValueRef load_scratch(const struct lowering *l, const struct access *a)
@@ -203,30 +202,97 @@ static LLVMValueRef load_scratch(const struct lowering *l, const struct access *
     return flat;
 }
 
-static LLVMValueRef load_flat(const struct lowering *l, const struct access *a)
+static LLVMValueRef join_halves(const struct lowering *l, LLVMValueRef low, LLVMValueRef high)
+{
+    return LLVMBuildShuffleVector(l->builder, low, high,
+                                  tg_steps(l->unit->i32, 2 * tg_lanes(LLVMTypeOf(low)), 0, 1), "");
+}
+
+/*
+ * Each lane's address. They pass through memory, which is cheaper than extracting them, and as
+ * 32-bit indices where they were made from those.
+ */
+static void list_addresses(const struct lowering *l, LLVMValueRef addresses, LLVMValueRef *each)
+{
+    LLVMValueRef base = NULL, list = addresses;
+    if (LLVMIsAGetElementPtrInst(addresses) &&
+        tg_lanes(LLVMTypeOf(LLVMGetOperand(addresses, 0))) == 1) {
+        base = LLVMGetOperand(addresses, 0);
+        list = LLVMGetOperand(addresses, 1);
+    }
+    LLVMOpcode extension = LLVMIsAZExtInst(list) ? LLVMZExt : LLVMSExt;
+    if (LLVMGetInstructionOpcode(list) == extension &&
+        LLVMGetElementType(LLVMTypeOf(LLVMGetOperand(list, 0))) == l->unit->i32)
+        list = LLVMGetOperand(list, 0);
+    LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(list));
+    LLVMSetAlignment(LLVMBuildStore(l->builder, list, l->addresses), LINE_B);
+    for (unsigned i = 0; i < TG_CPU_LANES; i++) {
+        LLVMValueRef item = LLVMBuildLoad2(
+            l->builder, type, tg_build_offset(l->unit, l->addresses, i * tg_size_B(l->unit, type)),
+            "");
+        LLVMSetVolatile(item, true);
+        if (base) {
+            item = LLVMBuildCast(l->builder, extension, item, l->unit->i64, "");
+            item = LLVMBuildGEP2(l->builder, LLVMGetGEPSourceElementType(addresses), base, &item, 1,
+                                 "");
+        }
+        each[i] = item;
+    }
+}
+
+static LLVMValueRef load_at(const struct lowering *l, LLVMTypeRef type, LLVMValueRef address)
+{
+    LLVMValueRef value = LLVMBuildLoad2(l->builder, type, address, "");
+    LLVMSetAlignment(value, 1);
+    return value;
+}
+
+/* For all lanes. Many processors take longer over their own gather instruction. */
+static LLVMValueRef gather(const struct lowering *l, const struct access *a)
+{
+    LLVMValueRef each[TG_CPU_LANES];
+    list_addresses(l, a->addresses, each);
+    uint64_t size_B = a->count * a->element_B;
+    if (a->count == 1 || size_B <= sizeof(uint64_t)) {
+        LLVMTypeRef word =
+            a->count == 1 ? a->element : LLVMIntTypeInContext(l->unit->context, 8 * size_B);
+        LLVMValueRef words = LLVMGetPoison(LLVMVectorType(word, TG_CPU_LANES));
+        for (unsigned i = 0; i < TG_CPU_LANES; i++)
+            words = LLVMBuildInsertElement(l->builder, words, load_at(l, word, each[i]),
+                                           tg_i32(l->unit, i), "");
+        return LLVMBuildBitCast(l->builder, words, flat_type(a), "");
+    }
+    for (unsigned i = 0; i < TG_CPU_LANES; i++)
+        each[i] = load_at(l, LLVMVectorType(a->element, a->count), each[i]);
+    for (size_t count = TG_CPU_LANES / 2; count; count /= 2)
+        for (size_t i = 0; i < count; i++)
+            each[i] = join_halves(l, each[2 * i], each[2 * i + 1]);
+    return each[0];
+}
+
+static LLVMValueRef load_flat(struct lowering *l, const struct access *a)
 {
     LLVMBuilderRef builder = l->builder;
-    LLVMTypeRef gathered = gathered_type(l, a);
-    if (gathered)
-        return LLVMBuildBitCast(
-            builder, build_masked(l, "llvm.masked.gather", gathered, NULL, a->addresses, a->mask),
-            flat_type(a), "");
+    bool gathers = !a->holds && tg_is_power_of_two(a->count) && l->gathers++ < MAX_GATHERS;
     LLVMBasicBlockRef direct = NULL;
-    struct lane_loop loop = branch(l, a, &direct);
+    struct lane_loop loop =
+        branch(l, a, gathers ? has_all_lanes(l, a) : fits_one_vector(l, a), &direct);
     begin_loop(l, a, &loop);
     copy_lane(l, a, loop.slot, loop.address);
-    end_loop(l, a, &loop);
-    if (!direct)
-        return load_scratch(l, a);
-
-    LLVMValueRef source = LLVMBuildPhi(builder, l->unit->pointer, "");
-    LLVMPositionBuilderAtEnd(builder, direct);
-    LLVMValueRef sources[] = { LLVMBuildPointerCast(builder, a->first, l->unit->pointer, ""),
-                               l->scratch };
+    end_loop(l, &loop);
+    LLVMValueRef flats[] = { load_scratch(l, a), NULL };
+    LLVMBasicBlockRef blocks[] = { LLVMGetInsertBlock(builder), direct };
     LLVMBuildBr(builder, loop.tail);
-    LLVMAddIncoming(source, sources, (LLVMBasicBlockRef[]){ direct, loop.body }, TG_COUNT(sources));
+    if (direct) {
+        LLVMPositionBuilderAtEnd(builder, direct);
+        flats[1] =
+            gathers ? gather(l, a) : build_masked(l, flat_type(a), NULL, a->first, flat_mask(l, a));
+        LLVMBuildBr(builder, loop.tail);
+    }
     LLVMPositionBuilderBefore(builder, a->call);
-    return build_masked(l, "llvm.masked.load", flat_type(a), NULL, source, flat_mask(l, a));
+    LLVMValueRef flat = LLVMBuildPhi(builder, flat_type(a), "");
+    LLVMAddIncoming(flat, flats, blocks, direct ? 2 : 1);
+    return flat;
 }
 
 static void give_result(const struct lowering *l, const struct access *a, LLVMValueRef flat)
@@ -240,7 +306,7 @@ static void give_result(const struct lowering *l, const struct access *a, LLVMVa
     tg_replace(a->call, result);
 }
 
-static void lower_load(const struct lowering *l, LLVMValueRef call)
+static void lower_load(struct lowering *l, LLVMValueRef call)
 {
     LLVMTypeRef result = LLVMTypeOf(call);
     struct access a = access_of(l, call, LLVMGetElementType(LLVMStructGetTypeAtIndex(result, 0)),
@@ -257,8 +323,7 @@ static LLVMValueRef concatenate(const struct lowering *l, const struct access *a
     if (count == 1)
         return tg_build_splat(l->unit, LLVMGetOperand(a->call, FIRST_VALUE + first), TG_CPU_LANES);
     LLVMValueRef low = concatenate(l, a, first, count / 2);
-    return LLVMBuildShuffleVector(l->builder, low, concatenate(l, a, first + count / 2, count / 2),
-                                  tg_steps(l->unit->i32, TG_CPU_LANES * count, 0, 1), "");
+    return join_halves(l, low, concatenate(l, a, first + count / 2, count / 2));
 }
 
 static LLVMValueRef interleave(const struct lowering *l, const struct access *a)
@@ -275,21 +340,16 @@ static LLVMValueRef interleave(const struct lowering *l, const struct access *a)
 
 static void store_flat(const struct lowering *l, const struct access *a, LLVMValueRef flat)
 {
-    LLVMTypeRef gathered = gathered_type(l, a);
-    if (gathered) {
-        build_masked(l, "llvm.masked.scatter", gathered,
-                     LLVMBuildBitCast(l->builder, flat, gathered, ""), a->addresses, a->mask);
-        return;
-    }
     LLVMBasicBlockRef direct = NULL;
-    struct lane_loop loop = branch(l, a, &direct);
+    struct lane_loop loop = branch(l, a, fits_one_vector(l, a), &direct);
     LLVMSetAlignment(LLVMBuildStore(l->builder, flat, l->scratch), LINE_B);
     begin_loop(l, a, &loop);
     copy_lane(l, a, loop.address, loop.slot);
-    end_loop(l, a, &loop);
+    end_loop(l, &loop);
+    LLVMBuildBr(l->builder, loop.tail);
     if (direct) {
         LLVMPositionBuilderAtEnd(l->builder, direct);
-        build_masked(l, "llvm.masked.store", flat_type(a), flat, a->first, flat_mask(l, a));
+        build_masked(l, flat_type(a), flat, a->first, flat_mask(l, a));
         LLVMBuildBr(l->builder, loop.tail);
     }
 }
@@ -342,7 +402,7 @@ static void lower_atomic(const struct lowering *l, LLVMValueRef call)
         LLVMInstructionEraseFromParent(call);
         return;
     }
-    struct lane_loop loop = branch(l, &a, NULL);
+    struct lane_loop loop = branch(l, &a, NULL, NULL);
     LLVMSetAlignment(LLVMBuildStore(builder, values, l->scratch), LINE_B);
     begin_loop(l, &a, &loop);
     LLVMValueRef value = LLVMGetOperand(call, FIRST_VALUE);
@@ -351,7 +411,9 @@ static void lower_atomic(const struct lowering *l, LLVMValueRef call)
                value == values ? LLVMBuildLoad2(builder, a.element, loop.slot, "") : value);
     if (LLVMGetFirstUse(call))
         LLVMBuildStore(builder, old, loop.slot);
-    end_loop(l, &a, &loop);
+    end_loop(l, &loop);
+    LLVMBuildBr(builder, loop.tail);
+    LLVMPositionBuilderBefore(builder, call);
     give_result(l, &a, load_scratch(l, &a));
 }
 

@@ -10,5 +10,6 @@
 
 struct tg_cpu_frame {
     uint64_t size_B, align_B;
-    uint64_t lanes; /* with barriers, each bundle of so many items has a frame; else 0 */
+    uint64_t lanes;        /* with barriers, each bundle of so many items has a frame; else 0 */
+    uint64_t crosses_rows; /* the lanes of a bundle may be in different rows of an image */
 };

@@ -11,29 +11,48 @@ struct words {
     uint16 x, y, z, w;
 };
 
-/* Any 16 bytes of a row lie at the end of one piece and the start of the next. */
-static uint4 read_16(form_pointer form, const global uchar *row, ulong x_B)
+static global uchar *piece_at(form_pointer form, global uchar *row, ulong x_B, uint piece)
 {
-    uchar16 head = *(const global loose_uchar16 *)(row + COLUMN_B(form, x_B));
-    if (!form->x.tile_log2)
+    return row + x_B % PIECE_B + deposit(&form->x, (x_B / PIECE_B + piece) * PIECE_B);
+}
+
+/*
+ * Processors do not foresee a walk through tiles, so each bundle asks for its share of the next
+ * box. Four rows share a cache line, and so take turns.
+ */
+static void prefetch_box(form_pointer form, global uchar *row, ulong x_B)
+{
+    uint turn = (ulong)row / PIECE_B % 4 % form->element_B;
+#pragma unroll
+    for (uint piece = 0; piece < PIECE_B; piece += 4)
+        if (form->band_log2 && piece < form->element_B)
+            __builtin_prefetch(
+                piece_at(form, row, x_B + TG_CPU_BOX_WIDTH * form->element_B, piece + turn));
+}
+
+/* Any 16 bytes of a row lie at the end of one piece and the start of the next. */
+static uint4 read_16(form_pointer form, global uchar *row, ulong x_B, uint piece)
+{
+    uchar16 head = *(global loose_uchar16 *)piece_at(form, row, x_B, piece);
+    if (!form->band_log2)
         return as_uint4(head);
-    uchar16 tail = *(const global loose_uchar16 *)(row + COLUMN_B(form, x_B + 15) - 15);
+    uchar16 tail = *(global loose_uchar16 *)(piece_at(form, row, x_B + 15, piece) - 15);
     uchar16 places = (uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     return as_uint4(places < (uchar)(PIECE_B - x_B % PIECE_B) ? head : tail);
 }
 
-static uint8 read_32(form_pointer form, const global uchar *row, ulong x_B)
+static uint8 read_32(form_pointer form, global uchar *row, ulong x_B, uint piece)
 {
-    if (!form->x.tile_log2)
-        return *(const global loose_uint8 *)(row + x_B);
-    return (uint8)(read_16(form, row, x_B), read_16(form, row, x_B + 16));
+    if (!form->band_log2)
+        return *(global loose_uint8 *)(row + x_B + piece * PIECE_B);
+    return (uint8)(read_16(form, row, x_B, piece), read_16(form, row, x_B, piece + 1));
 }
 
-static uint16 read_64(form_pointer form, const global uchar *row, ulong x_B)
+static uint16 read_64(form_pointer form, global uchar *row, ulong x_B, uint piece)
 {
-    if (!form->x.tile_log2)
-        return *(const global loose_uint16 *)(row + x_B);
-    return (uint16)(read_32(form, row, x_B), read_32(form, row, x_B + 32));
+    if (!form->band_log2)
+        return *(global loose_uint16 *)(row + x_B + piece * PIECE_B);
+    return (uint16)(read_32(form, row, x_B, piece), read_32(form, row, x_B, piece + 2));
 }
 
 static uint16 evens(uint16 a, uint16 b)
@@ -46,50 +65,51 @@ static uint16 odds(uint16 a, uint16 b)
     return (uint16)(a.odd, b.odd);
 }
 
-void __tg_cpu_wide_row_read(const struct item *item, struct words *words, uint mask,
-                            form_pointer form, const global uchar *row, ulong x_B)
+static struct words read_words(form_pointer form, global uchar *row, ulong x_B)
 {
-    uint16 a, b, c, d;
-    switch (form->element_B) {
-    case 1:
-        a = CONVERT(as_uchar16(read_16(form, row, x_B)), uint16);
-        *words = (struct words){ a, a, a, a };
-        break;
-    case 2:
-        a = CONVERT(as_ushort16(read_32(form, row, x_B)), uint16);
-        *words = (struct words){ a, a, a, a };
-        break;
-    case 4:
-        a = read_64(form, row, x_B);
-        *words = (struct words){ a, a, a, a };
-        break;
-    case 8:
-        a = read_64(form, row, x_B), b = read_64(form, row, x_B + 64);
-        *words = (struct words){ evens(a, b), odds(a, b), evens(a, b), odds(a, b) };
-        break;
-    default:
-        a = read_64(form, row, x_B), b = read_64(form, row, x_B + 64);
-        c = read_64(form, row, x_B + 128), d = read_64(form, row, x_B + 192);
-        *words = (struct words){ evens(evens(a, b), evens(c, d)), evens(odds(a, b), odds(c, d)),
-                                 odds(evens(a, b), evens(c, d)), odds(odds(a, b), odds(c, d)) };
-    }
+    if (form->element_B == 1)
+        return (struct words){ CONVERT(as_uchar16(read_16(form, row, x_B, 0)), uint16) };
+    if (form->element_B == 2)
+        return (struct words){ CONVERT(as_ushort16(read_32(form, row, x_B, 0)), uint16) };
+    uint16 a = read_64(form, row, x_B, 0);
+    if (form->element_B == 4)
+        return (struct words){ a };
+    uint16 b = read_64(form, row, x_B, 4);
+    if (form->element_B == 8)
+        return (struct words){ evens(a, b), odds(a, b) };
+    uint16 c = read_64(form, row, x_B, 8), d = read_64(form, row, x_B, 12);
+    return (struct words){ evens(evens(a, b), evens(c, d)), evens(odds(a, b), odds(c, d)),
+                           odds(evens(a, b), evens(c, d)), odds(odds(a, b), odds(c, d)) };
 }
 
-static void write_16(form_pointer form, global uchar *row, ulong x_B, uint4 words)
+/* A pick past the stretch is outside the image. */
+static uint16 pick_from(uint16 words, uint16 picks)
 {
-    *(global loose_uint4 *)(row + COLUMN_B(form, x_B)) = words;
+    return picks < TG_CPU_LANES ? __builtin_shufflevector(words, picks) : 0;
 }
 
-static void write_32(form_pointer form, global uchar *row, ulong x_B, uint8 words)
+void __tg_cpu_wide_row_read(const struct item *item, struct words *result, uint mask,
+                            form_pointer form, global uchar *row, ulong x_B, uint is_straight,
+                            uint16 picks)
 {
-    write_16(form, row, x_B, words.lo);
-    write_16(form, row, x_B + 16, words.hi);
+    prefetch_box(form, row, x_B);
+    struct words words = read_words(form, row, x_B);
+    *result = words;
+    if (!LIKELY(is_straight))
+        *result = (struct words){ pick_from(words.x, picks), pick_from(words.y, picks),
+                                  pick_from(words.z, picks), pick_from(words.w, picks) };
 }
 
-static void write_64(form_pointer form, global uchar *row, ulong x_B, uint16 words)
+static void write_32(form_pointer form, global uchar *row, ulong x_B, uint piece, uint8 words)
 {
-    write_32(form, row, x_B, words.lo);
-    write_32(form, row, x_B + 32, words.hi);
+    *(global loose_uint4 *)piece_at(form, row, x_B, piece) = words.lo;
+    *(global loose_uint4 *)piece_at(form, row, x_B, piece + 1) = words.hi;
+}
+
+static void write_64(form_pointer form, global uchar *row, ulong x_B, uint piece, uint16 words)
+{
+    write_32(form, row, x_B, piece, words.lo);
+    write_32(form, row, x_B, piece + 2, words.hi);
 }
 
 static uint16 zip(uint8 a, uint8 b)
@@ -97,35 +117,33 @@ static uint16 zip(uint8 a, uint8 b)
     return __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15);
 }
 
-static void write_128(form_pointer form, global uchar *row, ulong x_B, uint16 a, uint16 b)
+static void write_128(form_pointer form, global uchar *row, ulong x_B, uint piece, uint16 a,
+                      uint16 b)
 {
-    write_64(form, row, x_B, zip(a.lo, b.lo));
-    write_64(form, row, x_B + 64, zip(a.hi, b.hi));
+    write_64(form, row, x_B, piece, zip(a.lo, b.lo));
+    write_64(form, row, x_B, piece + 4, zip(a.hi, b.hi));
 }
 
 /* Writes only whole pieces, and tells whether it did. */
 void __tg_cpu_wide_row_write(const struct item *item, uint16 *done, uint mask, form_pointer form,
-                             global uchar *row, ulong x_B, uint16 x, uint16 y, uint16 z, uint16 w)
+                             global uchar *row, ulong x_B, uint is_straight, uint16 x, uint16 y,
+                             uint16 z, uint16 w)
 {
     *done = 0;
-    if (__builtin_expect(mask != (1 << TG_CPU_LANES) - 1 || x_B % PIECE_B, false))
+    if (!LIKELY(mask == (1 << TG_CPU_LANES) - 1 && x_B % PIECE_B == 0))
         return;
     *done = 1;
-    switch (form->element_B) {
-    case 1:
-        write_16(form, row, x_B, as_uint4(CONVERT(x, uchar16)));
-        break;
-    case 2:
-        write_32(form, row, x_B, as_uint8(CONVERT(x, ushort16)));
-        break;
-    case 4:
-        write_64(form, row, x_B, x);
-        break;
-    case 8:
-        write_128(form, row, x_B, x, y);
-        break;
-    default:
-        write_128(form, row, x_B, zip(x.lo, z.lo), zip(y.lo, w.lo));
-        write_128(form, row, x_B + 128, zip(x.hi, z.hi), zip(y.hi, w.hi));
+    prefetch_box(form, row, x_B);
+    if (form->element_B == 1) {
+        *(global loose_uchar16 *)piece_at(form, row, x_B, 0) = CONVERT(x, uchar16);
+    } else if (form->element_B == 2) {
+        write_32(form, row, x_B, 0, as_uint8(CONVERT(x, ushort16)));
+    } else if (form->element_B == 4) {
+        write_64(form, row, x_B, 0, x);
+    } else if (form->element_B == 8) {
+        write_128(form, row, x_B, 0, x, y);
+    } else {
+        write_128(form, row, x_B, 0, zip(x.lo, z.lo), zip(y.lo, w.lo));
+        write_128(form, row, x_B, 8, zip(x.hi, z.hi), zip(y.hi, w.hi));
     }
 }

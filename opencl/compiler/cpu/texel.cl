@@ -105,13 +105,23 @@ static uint4 encode(form_pointer form, descriptor_pointer descriptor, uint4 colo
     }
 }
 
-uint4 __tg_texel_read(image_handle image, int4 at)
+static uint4 color_of(form_pointer form, uint4 words)
 {
-    form_pointer form = image;
-    uint4 codes = split(form, tg_read_element(form, as_uint4(at)));
     bool is_integer = form->type == TG_TEXEL_UINT || form->type == TG_TEXEL_SINT;
     uint4 missing = (uint4)(0, 0, 0, is_integer ? 1 : as_uint(1.0f));
-    return lanes(form->max_code) != 0 ? decode(form, descriptor_of(form), codes) : missing;
+    return lanes(form->max_code) != 0 ? decode(form, descriptor_of(form), split(form, words))
+                                      : missing;
+}
+
+uint4 __tg_texel_read(image_handle image, int4 at)
+{
+    return color_of(image, tg_read_element(image, as_uint4(at)));
+}
+
+uint8 __tg_texel_pair(image_handle image, int4 at, int next_x)
+{
+    uint8 words = tg_read_elements(image, as_uint4(at), next_x);
+    return (uint8)(color_of(image, words.lo), color_of(image, words.hi));
 }
 
 void __tg_texel_write(image_handle image, int4 at, uint4 color)

@@ -117,7 +117,7 @@ bool tg_is_lane_id(const struct tg_widener *w, LLVMValueRef call)
 
 static bool varies(const struct tg_widener *w, const struct tg_node *node, LLVMValueRef instruction)
 {
-    if (tg_calls(instruction, TG_EVEN))
+    if (tg_calls(instruction, TG_EVEN) || tg_calls(instruction, TG_ALL))
         return false;
     if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction) ||
         tg_is_lane_id(w, instruction) || tg_calls(instruction, TG_LANE) ||

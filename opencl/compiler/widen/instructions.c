@@ -244,7 +244,9 @@ void tg_write_instruction(struct tg_widener *w, struct tg_value *value)
 {
     LLVMValueRef old = value->old;
     if (!value->varies) {
-        value->parts[0] = tg_calls(old, TG_EVEN) ? tg_answer_even(w, old) : write_copy(w, old, 0);
+        value->parts[0] = tg_calls(old, TG_EVEN)  ? tg_answer_even(w, old)
+                          : tg_calls(old, TG_ALL) ? tg_write_all(w, operand(w, old, 0))
+                                                  : write_copy(w, old, 0);
         return;
     }
     if (tg_write_call(w, value))

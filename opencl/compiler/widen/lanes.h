@@ -8,3 +8,6 @@ __attribute__((const)) uint __tg_lane(void);
  * is on. It may be 0 even so. The stride is a constant.
  */
 uint2 __tg_even(uint value, uint stride);
+
+/* Uniform: whether it is true in every lane that is on. */
+bool __tg_all(bool condition);

@@ -248,6 +248,14 @@ struct tg_run tg_derive_run(struct tg_widener *w, LLVMValueRef old)
     return run.stride > -limit && run.stride < limit ? run : UNKNOWN;
 }
 
+LLVMValueRef tg_write_all(const struct tg_widener *w, LLVMValueRef conditions)
+{
+    LLVMBuilderRef builder = w->builder;
+    LLVMValueRef fails = LLVMBuildNot(builder, LLVMBuildFreeze(builder, conditions, ""), "");
+    return LLVMBuildNot(builder, tg_build_any(w->unit, LLVMBuildAnd(builder, fails, w->mask, "")),
+                        "");
+}
+
 /* Where nothing is known, the lanes are compared as the kernel runs. */
 LLVMValueRef tg_answer_even(struct tg_widener *w, LLVMValueRef call)
 {
@@ -261,9 +269,7 @@ LLVMValueRef tg_answer_even(struct tg_widener *w, LLVMValueRef call)
         run.first = tg_extract_part(builder, lanes, 0);
         LLVMValueRef even = LLVMBuildAdd(builder, tg_build_splat(unit, run.first, w->lanes),
                                          tg_steps(unit->i32, w->lanes, 0, stride), "");
-        LLVMValueRef strays = LLVMBuildICmp(builder, LLVMIntNE, lanes, even, "");
-        run.holds = LLVMBuildNot(
-            builder, tg_build_any(unit, LLVMBuildAnd(builder, strays, w->mask, "")), "");
+        run.holds = tg_write_all(w, LLVMBuildICmp(builder, LLVMIntEQ, lanes, even, ""));
     } else if (run.stride != stride) {
         run.holds = LLVMConstNull(unit->i1);
     }

@@ -41,6 +41,7 @@
 
 #define TG_WIDE TG_PRIMITIVE "wide_"
 #define TG_EVEN TG_PRIMITIVE "even"
+#define TG_ALL TG_PRIMITIVE "all"
 #define TG_STRIDED TG_PRIMITIVE "strided"
 
 enum tg_widen_flags {

@@ -116,4 +116,5 @@ LLVMValueRef tg_write_active(struct tg_widener *w);
 /* runs.c */
 struct tg_run tg_derive_run(struct tg_widener *w, LLVMValueRef old);
 struct tg_run tg_run_of(const struct tg_widener *w, LLVMValueRef old);
+LLVMValueRef tg_write_all(const struct tg_widener *w, LLVMValueRef conditions);
 LLVMValueRef tg_answer_even(struct tg_widener *w, LLVMValueRef call);
