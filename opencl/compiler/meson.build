@@ -42,6 +42,8 @@ opencl_c_libraries = {
         'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/directed.cl',
         'builtins/exponential.cl', 'builtins/gamma.cl',
         'builtins/gaps.cl', 'builtins/image.cl', 'builtins/image_sample.cl', 'builtins/native.cl',
+        'builtins/arc.cl', 'builtins/instructions.cl', 'builtins/logarithm.cl', 'builtins/root.cl',
+        'builtins/trigonometry.cl',
         'builtins/remainder.cl', 'builtins/scale.cl', 'builtins/special.cl', 'builtins/work_item.cl',
     ],
     'cpu_library': ['cpu/element.cl', 'cpu/group.cl', 'cpu/row.cl', 'cpu/texel.cl'],

@@ -29,6 +29,8 @@
 #define BY_LANE_2(n, type, name) BY_LANE(n, type, name(type##n x, type##n y), name(x[i], y[i]))
 #define BY_LANE_3(n, type, name) \
     BY_LANE(n, type, name(type##n x, type##n y, type##n z), name(x[i], y[i], z[i]))
+#define BY_LANE_WITH_INTS(n, real, name) \
+    BY_LANE(n, real, name(real##n x, int##n k), name(x[i], k[i]))
 #define VECTORS_1(result, name, type) EACH_VECTOR(BY_LANE_1, result, name, type)
 #define VECTORS_2(type, name) EACH_VECTOR(BY_LANE_2, type, name)
 #define VECTORS_3(type, name) EACH_VECTOR(BY_LANE_3, type, name)

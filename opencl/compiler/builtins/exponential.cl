@@ -1,31 +1,50 @@
-/* Float functions whose results libclc flushes to zero where they are denormal. */
-#include "builtins.h"
-#include "real.h"
+/* Exponentials of floats, and what follows from them. */
+#include "exponential.h"
 
-/* Adding this rounds a small float to an integer, which then lies in the low bits of the sum. */
-#define ROUNDER 0x1.8p23f
-
-/* e^r 2^n, for r within ln(2) / 2 of 0 and a `rounded` of n + ROUNDER. */
-static float scaled_exp(float r, float rounded)
+/* (e^r - 1) / r, for r within ln(2) / 2 of 0. */
+static float exp_slope(float r)
 {
-    const float taylor[] = { 1 / 5040.f, 1 / 720.f, 1 / 120.f, 1 / 24.f, 1 / 6.f, 0.5f, 1, 1 };
-    return times_power_of_two(POLYNOMIAL(taylor, r), as_uint(rounded) - as_uint(ROUNDER));
+    const float fit[] = { 0.00138825201f, 0.00836658012f, 0.0416672006f,
+                          0.166665435f,   0.49999997f,    1 };
+    return POLYNOMIAL(fit, r);
+}
+
+/* What is left of x after a whole number of ln(2), which *rounded gets. */
+static float reduce(float x, float *rounded)
+{
+    *rounded = fma(x, M_LOG2E_F, EXPONENT_ROUNDER);
+    float n = *rounded - EXPONENT_ROUNDER;
+    return fma(n, 0x1.05c61p-29f, fma(n, -M_LN2_F, x));
 }
 
 OVERLOAD float exp(float x)
 {
-    /* The first part of ln(2) is short, so that its product with n is exact. */
-    const float ln2_high = 0x1.62e4p-1f, ln2_low = 0x1.7f7d1cp-20f;
-    x = limit(x, -105, 89);
-    float rounded = x * M_LOG2E_F + ROUNDER, n = rounded - ROUNDER;
-    return scaled_exp(x - n * ln2_high - n * ln2_low, rounded);
+    float rounded, r = reduce(limit(x, -105, 89), &rounded);
+    return scale(fma(exp_slope(r), r, 1), rounded);
 }
 
 OVERLOAD float exp2(float x)
 {
     x = limit(x, -152, 129);
-    float rounded = x + ROUNDER;
-    return scaled_exp((x - (rounded - ROUNDER)) * M_LN2_F, rounded);
+    float rounded = x + EXPONENT_ROUNDER;
+    return scale(exp2_near_zero(x - (rounded - EXPONENT_ROUNDER)), rounded);
+}
+
+OVERLOAD float exp10(float x)
+{
+    const float log2_10_high = 0x1.a934fp1f, log2_10_low = 0x1.2f346ep-24f;
+    x = limit(x, -46, 39);
+    float rounded = fma(x, log2_10_high, EXPONENT_ROUNDER);
+    float r = fma(x, log2_10_low, fma(x, log2_10_high, EXPONENT_ROUNDER - rounded));
+    return scale(exp2_near_zero(r), rounded);
+}
+
+OVERLOAD float tanh(float x)
+{
+    float rounded, r = reduce(2 * limit(fabs(x), 0, 10), &rounded);
+    float power = as_float((as_uint(rounded) - 127) << 23);
+    float less_one = fma(exp_slope(r), r * power, power - 1);
+    return copysign(less_one / (less_one + 2), x);
 }
 
 /*
@@ -45,4 +64,6 @@ OVERLOAD float erfc(float x)
 
 VECTORS_1(float, exp, float)
 VECTORS_1(float, exp2, float)
+VECTORS_1(float, exp10, float)
+VECTORS_1(float, tanh, float)
 VECTORS_1(float, erfc, float)

@@ -1,25 +1,32 @@
-/* libclc leaves these to the C library, which a GPU lacks and which takes one lane at a time. */
+/*
+ * The forms that may be less accurate. libclc leaves the native ones to the C library, which a GPU
+ * lacks and which takes one lane at a time.
+ */
 #include "builtins.h"
 
-#define NATIVE(n, name)                         \
-    OVERLOAD float##n native_##name(float##n x) \
-    {                                           \
-        return name(x);                         \
+#define UNARY(n, prefix, name)                 \
+    OVERLOAD float##n prefix##name(float##n x) \
+    {                                          \
+        return name(x);                        \
     }
 
-#define NATIVE_POWR(n, ...)                               \
-    OVERLOAD float##n native_powr(float##n x, float##n y) \
-    {                                                     \
-        return exp2(y * log2(x));                         \
+#define POWR(n, prefix)                                    \
+    OVERLOAD float##n prefix##powr(float##n x, float##n y) \
+    {                                                      \
+        return powr(x, y);                                 \
     }
 
-EACH_WIDTH(NATIVE, cos)
-EACH_WIDTH(NATIVE, sin)
-EACH_WIDTH(NATIVE, tan)
-EACH_WIDTH(NATIVE, exp)
-EACH_WIDTH(NATIVE, exp2)
-EACH_WIDTH(NATIVE, exp10)
-EACH_WIDTH(NATIVE, log)
-EACH_WIDTH(NATIVE, log2)
-EACH_WIDTH(NATIVE, log10)
-EACH_WIDTH(NATIVE_POWR, )
+#define FORMS(prefix)                \
+    EACH_WIDTH(UNARY, prefix, cos)   \
+    EACH_WIDTH(UNARY, prefix, sin)   \
+    EACH_WIDTH(UNARY, prefix, tan)   \
+    EACH_WIDTH(UNARY, prefix, exp)   \
+    EACH_WIDTH(UNARY, prefix, exp2)  \
+    EACH_WIDTH(UNARY, prefix, exp10) \
+    EACH_WIDTH(UNARY, prefix, log)   \
+    EACH_WIDTH(UNARY, prefix, log2)  \
+    EACH_WIDTH(UNARY, prefix, log10) \
+    EACH_WIDTH(POWR, prefix)
+
+FORMS(native_)
+FORMS(half_)

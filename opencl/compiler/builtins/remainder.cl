@@ -1,4 +1,4 @@
-/* Remainders of floats, in integer arithmetic. libclc's take denormals for zeros. */
+/* Remainders of floats. libclc's take denormals for zeros. */
 #include "builtins.h"
 #include "real.h"
 
@@ -14,7 +14,7 @@ static uint significand_of(float magnitude)
 }
 
 /* Long division of magnitudes, 32 bits at a time. *quotient gets the low bits. */
-static float divide(float x, float y, uint *quotient)
+static float divide_slowly(float x, float y, uint *quotient)
 {
     *quotient = 0;
     if (!(x < INFINITY && y > 0))
@@ -31,6 +31,17 @@ static float divide(float x, float y, uint *quotient)
     } while (left);
     *quotient = bits;
     return times_power_of_two((float)(uint)rest, exponent_of(y));
+}
+
+/* A small quotient is guessed, at most one too high. A remainder is a float, so fma finds it. */
+static float divide(float x, float y, uint *quotient)
+{
+    float guess = trunc(x / y + 0.5f);
+    if (RARELY(!(guess < 0x1p19f & y < INFINITY)))
+        return divide_slowly(x, y, quotient);
+    guess -= fma(-guess, y, x) < 0 ? 1.f : 0.f;
+    *quotient = (int)guess;
+    return fma(-guess, y, x);
 }
 
 OVERLOAD float fmod(float x, float y)

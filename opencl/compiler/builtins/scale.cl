@@ -2,7 +2,6 @@
 #include "builtins.h"
 #include "real.h"
 
-#define WITH_INTS(n, real, name) BY_LANE(n, real, name(real##n x, int##n k), name(x[i], k[i]))
 #define WITH_INT(n, real, name) BY_LANE(n, real, name(real##n x, int k), name(x[i], k))
 
 /* A fraction times 2^end is infinite, and times 2^-end it is zero. */
@@ -13,7 +12,7 @@
         real fraction = frexp(x, &exponent);                                         \
         return times_power_of_two(fraction, clamp(add_sat(exponent, k), -end, end)); \
     }                                                                                \
-    EACH_VECTOR(WITH_INTS, real, ldexp)                                              \
+    EACH_VECTOR(BY_LANE_WITH_INTS, real, ldexp)                                      \
     EACH_VECTOR(WITH_INT, real, ldexp)
 
 LDEXP(float, 200)
@@ -27,4 +26,4 @@ OVERLOAD float rootn(float x, int k)
     return k == 1 ? x : k == -1 ? 1 / x : libclc_rootn(x, k);
 }
 
-EACH_VECTOR(WITH_INTS, float, rootn)
+EACH_VECTOR(BY_LANE_WITH_INTS, float, rootn)

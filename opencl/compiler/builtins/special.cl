@@ -29,3 +29,18 @@ EACH_WIDTH(QUIET_NAN, double, ulong, 0x7ff8000000000000ul)
 
 ZEROS(float, "f")
 ZEROS(double, "d")
+
+WITH_ZERO(double, atan, "_Z4atand", copysign(0., x))
+WITH_ZERO(double, sin, "_Z3sind", copysign(0., x))
+WITH_ZERO(double, tan, "_Z3tand", copysign(0., x))
+
+#define SINCOS(n, space)                                            \
+    OVERLOAD double##n sincos(double##n x, space double##n *cosine) \
+    {                                                               \
+        *cosine = cos(x);                                           \
+        return sin(x);                                              \
+    }
+
+EACH_WIDTH(SINCOS, global)
+EACH_WIDTH(SINCOS, local)
+EACH_WIDTH(SINCOS, private)

@@ -13,7 +13,22 @@ static long double scaled(long double x, long double y)
 
 static long double to_int(long double x)
 {
-    return isnan(x) ? 0 : fminl(fmaxl(rintl(x), INT32_MIN), INT32_MAX) / 256;
+    return isnan(x) ? 0 : (int)fminl(fmaxl(rintl(x), INT32_MIN), INT32_MAX) / 256.0L;
+}
+
+static long double power_of_ten(long double x)
+{
+    return powl(10, x);
+}
+
+static long double power_by_logarithm(long double x, long double y)
+{
+    return isnan(y * logl(x)) ? NAN : powl(fabsl(x), y);
+}
+
+static long double whole_power(long double x, long double y)
+{
+    return powl(x, isnan(y) ? 0 : truncl(fminl(fmaxl(y, INT32_MIN), INT32_MAX)));
 }
 
 /* The limits are those of OpenCL C 3.0, section 7.4. */
@@ -25,6 +40,25 @@ static const struct function {
 } functions[] = {
     { "exp(x)", expl, NULL, 3 },
     { "exp2(x)", exp2l, NULL, 3 },
+    { "exp10(x)", power_of_ten, NULL, 3 },
+    { "log(x)", logl, NULL, 3 },
+    { "log2(x)", log2l, NULL, 3 },
+    { "log10(x)", log10l, NULL, 3 },
+    { "pow(x, y)", NULL, powl, 16 },
+    { "powr(x, y)", NULL, power_by_logarithm, 16 },
+    { "pown(x, convert_int_sat(y))", NULL, whole_power, 16 },
+    { "sin(x)", sinl, NULL, 4 },
+    { "cos(x)", cosl, NULL, 4 },
+    { "sincos(x, &y)", sinl, NULL, 4 },
+    { "(sincos(x, &y), y)", cosl, NULL, 4 },
+    { "tan(x)", tanl, NULL, 5 },
+    { "asin(x)", asinl, NULL, 4 },
+    { "acos(x)", acosl, NULL, 4 },
+    { "atan(x)", atanl, NULL, 5 },
+    { "atan2(x, y)", NULL, atan2l, 6 },
+    { "tanh(x)", tanhl, NULL, 5 },
+    { "cbrt(x)", cbrtl, NULL, 2 },
+    { "hypot(x, y)", NULL, hypotl, 4 },
     { "erfc(x)", erfcl, NULL, 16 },
     { "tgamma(x)", tgammal, NULL, 16 },
     { "fmod(x, y)", NULL, fmodl, 0 },
@@ -52,7 +86,7 @@ static double narrow(long double value, const struct precision *precision)
     return precision->digits == FLT_MANT_DIG ? (float)value : (double)value;
 }
 
-/* Edge cases, any magnitude down to the denormals, and the range where results underflow. */
+/* Edge cases, any magnitude down to the denormals, where results underflow, and next to 1. */
 static double sample(uint64_t *state, const struct precision *precision)
 {
     static const double edges[] = { 0, 0.5, 1, 2, 3, 0x1p31, 0x1p32, INFINITY, NAN };
@@ -66,6 +100,8 @@ static double sample(uint64_t *state, const struct precision *precision)
         ldexp(fraction, precision->min_exponent + (int)test_between(state, 0, 8)),
         ldexp(fraction, (int)test_between(state, 0, 5)),
         fraction * -1.1 * lowest,
+        ldexp(fraction, (int)test_between(state, 0, 32)),
+        1 + ldexp(fraction - 0.5, -(int)test_between(state, 0, 24)),
     };
     return narrow(sign * choices[test_random(state) % COUNT(choices)], precision);
 }
@@ -76,7 +112,7 @@ static long double error_ulps(double got, long double want, const struct precisi
     if (isnan(want) || isnan(got))
         return isnan(want) && isnan(got) ? 0 : INFINITY;
     if (isinf(got) || want == 0)
-        return got == rounded ? 0 : INFINITY;
+        return got == rounded && !signbit(got) == !signbit(rounded) ? 0 : INFINITY;
     int exponent = want == 0 || isinf(want) ? 0 : ilogbl(want) + 1;
     if (exponent < precision->min_exponent)
         exponent = precision->min_exponent;

@@ -24,10 +24,4 @@ OVERLOAD float native_powr(float x, float y)
     return __tg_gen_math(EXP2, y * __tg_gen_math(LOG2, x));
 }
 
-OVERLOAD float fma(float x, float y, float z)
-{
-    return __builtin_fmaf(x, y, z);
-}
-
 VECTORS_2(float, native_powr)
-VECTORS_3(float, fma)

@@ -1,0 +1,27 @@
+/* OpenCL C: the last steps of an exponential or a power. */
+#pragma once
+
+#include "real.h"
+
+/* A ROUNDER that also adds the biases of two exponents. */
+#define EXPONENT_ROUNDER (ROUNDER + 2 * 127)
+
+/* x 2^n, for an n within 252 of 0 and a `rounded` of n + EXPONENT_ROUNDER. */
+static inline float scale(float x, float rounded)
+{
+    uint first = as_uint(rounded) >> 1 << 23, second = (as_uint(rounded) << 23) - first;
+    return x * as_float(first) * as_float(second);
+}
+
+/* For r within a half of 0. */
+static inline float exp2_near_zero(float r)
+{
+    const float fit[] = { 0.000153533663f,
+                          0.00133988739f,
+                          0.00961843692f,
+                          0.0555033237f,
+                          0.240226477f,
+                          0.693147182f,
+                          1 };
+    return POLYNOMIAL(fit, r);
+}

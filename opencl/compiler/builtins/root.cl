@@ -1,0 +1,31 @@
+/* Cube roots of floats, and roots of sums of squares. */
+#include "real.h"
+
+OVERLOAD float cbrt(float x)
+{
+    /* The last step's residue must not underflow. */
+    bool is_tiny = fabs(x) < 0x1p-90f;
+    float a = fabs(x) * (is_tiny ? 0x1p60f : 1);
+
+    /* A float's bits are nearly its logarithm, which gives 1 / cbrt(a) to 4%. */
+    float inverse = as_float(0x54a23000 - (int)(as_int(a) * (1 / 3.f)));
+    const float series[] = { 14 / 81.f, 2 / 9.f, 1 / 3.f, 1 }; /* of 1 / cbrt(1 - e) */
+    inverse *= POLYNOMIAL(series, fma(-a * inverse, inverse * inverse, 1));
+
+    float root = a * inverse * inverse;
+    root = fma(fma(-root, root * root, a), inverse * inverse * (1 / 3.f), root);
+    return a < INFINITY ? copysign(root * (is_tiny ? 0x1p-20f : 1), x) : x;
+}
+
+OVERLOAD float hypot(float x, float y)
+{
+    float sum = fma(x, x, y * y);
+    if (!RARELY(!(sum > 0x1p-100f & sum < INFINITY)))
+        return sqrt(sum);
+    float factor = sum < 1 ? 0x1p100f : 0x1p-100f, a = x * factor, b = y * factor;
+    float result = sqrt(fma(a, a, b * b)) * (sum < 1 ? 0x1p-100f : 0x1p100f);
+    return fabs(x) == INFINITY | fabs(y) == INFINITY ? INFINITY : result;
+}
+
+VECTORS_1(float, cbrt, float)
+VECTORS_2(float, hypot)
