@@ -67,7 +67,7 @@ static void simplify(struct tg_cpu_job *job)
 static void optimize(struct tg_cpu_job *job)
 {
     tg_unit_run(&job->unit, "function(sroa,early-cse<memssa>," TG_COMBINE
-                            ",simplifycfg,loop-mssa(licm),adce,sink)");
+                            ",jump-threading,simplifycfg,loop-mssa(licm),adce,sink)");
 }
 
 static void (*const passes[])(struct tg_cpu_job *job) = {

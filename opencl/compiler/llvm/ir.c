@@ -184,6 +184,13 @@ LLVMValueRef tg_build_offset(struct tg_unit *unit, LLVMValueRef pointer, uint64_
     return LLVMBuildInBoundsGEP2(unit->builder, unit->i8, pointer, &offset, 1, "");
 }
 
+LLVMBasicBlockRef tg_add_next_block(struct tg_unit *unit)
+{
+    LLVMBasicBlockRef block = LLVMCreateBasicBlockInContext(unit->context, "");
+    LLVMInsertExistingBasicBlockAfterInsertBlock(unit->builder, block);
+    return block;
+}
+
 void tg_position_at_start(struct tg_unit *unit, LLVMValueRef function)
 {
     LLVMPositionBuilderBefore(unit->builder, tg_first_instruction(function));

@@ -86,6 +86,9 @@ LLVMValueRef tg_build_bits(struct tg_unit *unit, LLVMValueRef mask);
 LLVMValueRef tg_build_any(struct tg_unit *unit, LLVMValueRef mask);
 LLVMValueRef tg_build_offset(struct tg_unit *unit, LLVMValueRef pointer, uint64_t offset_B);
 
+/* An empty block, placed right after the builder's. */
+LLVMBasicBlockRef tg_add_next_block(struct tg_unit *unit);
+
 /* These move the builder. */
 void tg_position_at_start(struct tg_unit *unit, LLVMValueRef function);
 /* Moves what precedes an instruction to a new block, which it returns, and branches from there. */

@@ -81,11 +81,6 @@ static void send(struct tg_widener *w, const struct tg_node *from, const struct 
     }
 }
 
-static LLVMBasicBlockRef add_block(const struct tg_widener *w, const struct tg_node *node)
-{
-    return LLVMInsertBasicBlockInContext(w->unit->context, w->ranked[node->rank + 1]->start, "");
-}
-
 static void write_branch(struct tg_widener *w, const struct tg_node *node)
 {
     LLVMBuilderRef builder = w->builder;
@@ -101,8 +96,8 @@ static void write_branch(struct tg_widener *w, const struct tg_node *node)
     }
     LLVMBasicBlockRef edges[] = { LLVMGetInsertBlock(builder), NULL };
     if (node->successor_count > 1) {
-        edges[0] = add_block(w, node);
-        edges[1] = add_block(w, node);
+        edges[1] = tg_add_next_block(w->unit);
+        edges[0] = tg_add_next_block(w->unit);
         LLVMValueRef copy =
             LLVMBuildCondBr(builder, tg_uniform(w, LLVMGetCondition(branch)), edges[0], edges[1]);
         unsigned weights = tg_metadata_kind(w->unit, "prof");
@@ -154,7 +149,7 @@ static void enter(struct tg_widener *w, struct tg_node *node)
     node->mask = w->mask;
     if (!node->mask_slot || node->turn_end || runs_empty(w, node))
         return;
-    LLVMBasicBlockRef body = add_block(w, node);
+    LLVMBasicBlockRef body = tg_add_next_block(w->unit);
     LLVMBuildCondBr(w->builder, tg_build_any(w->unit, w->mask), body, node->waits[0].node->start);
     LLVMPositionBuilderAtEnd(w->builder, body);
 }
