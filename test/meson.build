@@ -21,6 +21,12 @@ test_support = declare_dependency(
     dependencies: check,
 )
 
+failing_args = '-Wl,--wrap=' + ',--wrap='.join('''
+    aligned_alloc asprintf calloc malloc memfd_create mmap64 open_memstream posix_memalign
+    pthread_create realloc reallocarray strdup strndup tsearch vasprintf
+'''.split())
+failing = declare_dependency(sources: files('support/failing.c'), link_args: failing_args)
+
 subdir('sim')
 subdir('status')
 subdir('tiling')

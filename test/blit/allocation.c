@@ -1,34 +1,11 @@
-/* What the library allocates, and what it does when it cannot. The linker wraps these calls. */
+/* What the library allocates, and what it does when it cannot. */
 #include <errno.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "blit/rig.h"
-
-static atomic_int calls, failing_call = -1;
-
-static bool fails(void)
-{
-    return calls++ == failing_call;
-}
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the names
-#define WRAP(type, name, failure, parameters, arguments)      \
-    type __real_##name parameters;                            \
-    type __wrap_##name parameters;                            \
-    type __wrap_##name parameters                             \
-    {                                                         \
-        return fails() ? (failure) : __real_##name arguments; \
-    }
-WRAP(void *, malloc, NULL, (size_t size), (size))
-WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
-WRAP(void *, aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
-WRAP(int, pthread_create, EAGAIN,
-     (pthread_t * thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument),
-     (thread, attributes, run, argument))
-// NOLINTEND(bugprone-reserved-identifier)
+#include "blit/scarcity.h"
+#include "support/failing.h"
 
 enum {
     SIDE_PX = 2048,
@@ -61,53 +38,62 @@ START_TEST(transfers_allocate_nothing)
     const struct tg_box *box = _i ? &small : NULL;
 
     /* Check's own assertions allocate. */
-    calls = 0;
+    test_fail_call(-1);
     int failures = tg_write(engine, &images[0], box, &linear) != TG_OK;
     failures += tg_fill(engine, &images[1], box, &(union tg_color){ { 0 } }) != TG_OK;
     failures += tg_copy(engine, &images[0], box, &images[1], NULL) != TG_OK;
     failures += tg_read(engine, &images[1], box, &linear) != TG_OK;
-    int allocations = calls;
+    int allocations = test_calls();
     ck_assert_int_eq(failures, 0);
     ck_assert_int_eq(allocations, 0);
     tg_engine_destroy(engine);
 }
 END_TEST
 
-static enum tg_status edit_through_a_map(void)
+static enum tg_status create(struct tg_engine **engine)
 {
-    struct tg_engine *engine = NULL;
-    struct tg_mapping mapping;
-    struct tg_fence *fence = NULL;
-    enum tg_status status = tg_host_engine_create(&(struct tg_host_desc){ .threads = 3 }, &engine);
-    if (status == TG_OK)
-        status = tg_map(engine, &images[0], NULL, TG_MAP_WRITE, &mapping);
-    if (status == TG_OK) {
-        ++*(uint8_t *)mapping.pixels.data;
-        status = tg_unmap_with(&mapping, &(struct tg_options){ .fence = &fence });
-        if (status != TG_OK)
-            tg_unmap(&mapping); /* still live, and the edit with it */
-    }
-    tg_fence_release(fence);
-    tg_engine_destroy(engine);
-    return status;
+    return tg_host_engine_create(&(struct tg_host_desc){ .threads = 3 }, engine);
 }
 
-/* Leaks show under ASan. */
+static enum tg_status alloc(struct tg_engine *engine, const struct tg_surface *surface,
+                            struct tg_memory *memory)
+{
+    (void)engine, (void)surface;
+    *memory = images[0].memory;
+    return TG_OK;
+}
+
+static void release(struct tg_memory memory)
+{
+    (void)memory;
+}
+
 START_TEST(each_failure_gives_a_status)
 {
-    int call = 0;
-    for (;; call++) {
-        calls = 0;
-        failing_call = call;
-        enum tg_status status = edit_through_a_map();
-        failing_call = -1;
-        if (status == TG_OK)
-            break;
-        ck_assert(status == TG_ERROR_OUT_OF_MEMORY || status == TG_ERROR_THREAD);
+    ck_assert_int_ge(test_each_allocation_fails(&(struct test_scarcity){ create, alloc, release }),
+                     10);
+}
+END_TEST
+
+START_TEST(an_import_may_find_no_memory)
+{
+    struct tg_dmabuf_desc desc = {
+        { TG_FOURCC('N', 'V', '1', '2'), .width_px = 64, .height_px = 64, .plane_count = 2,
+          .planes = { { 0, 0, 64 }, { 1, 0, 64 } } },
+        { memfd_create("luma", 0), memfd_create("chroma", 0) },
+        2,
+    };
+    ck_assert(!ftruncate(desc.fds[0], 4096) && !ftruncate(desc.fds[1], 4096));
+    int free_fd = dup(0);
+    close(free_fd);
+    struct tg_dmabuf *dmabuf = NULL;
+    for (int call = 0; call < 3; call++) {
+        test_fail_call(call);
+        enum tg_status status = tg_dmabuf_import(&desc, &dmabuf);
+        test_calls();
+        ck_assert(!dmabuf && (status == TG_ERROR_OUT_OF_MEMORY || tg_status_errno(status) == ENOMEM));
     }
-    ck_assert_int_eq(call, 8);
-    /* The three failures of the unmap, and the success. */
-    ck_assert_int_eq(*(uint8_t *)images[0].memory.handle, 4);
+    ck_assert_int_eq(dup(0), free_fd);
 }
 END_TEST
 
@@ -118,5 +104,6 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tcase, set_up, NULL);
     tcase_add_loop_test(tcase, transfers_allocate_nothing, 0, 2);
     tcase_add_test(tcase, each_failure_gives_a_status);
+    tcase_add_test(tcase, an_import_may_find_no_memory);
     return suite;
 }

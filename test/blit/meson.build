@@ -13,11 +13,11 @@ foreach name : ['convert', 'host', 'refusals', 'sides', 'vectors']
     test(name, program, suite: 'core', timeout: 900)
 endforeach
 
-program = executable(
-    'allocation', 'allocation.c',
-    dependencies: [test_support, tegula_internal],
-    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=pthread_create',
+scarcity = declare_dependency(
+    sources: files('scarcity.c'),
+    dependencies: [failing, tegula_internal, test_support],
 )
+program = executable('allocation', 'allocation.c', dependencies: scarcity)
 test('allocation', program, suite: 'core', timeout: 600)
 
 subdir('opencl')

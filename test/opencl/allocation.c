@@ -1,37 +1,78 @@
-/* Each allocation of the driver fails in turn. Its objects are linked in, to wrap their calls. */
-#include <errno.h>
-#include <stdatomic.h>
+/*
+ * Each allocation and thread creation of the driver fails in turn. Its objects are linked in, and
+ * its compiler is linked again, to wrap their calls. Leaks show under AddressSanitizer.
+ */
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "opencl/pictures.h"
+#include "support/failing.h"
 
-static atomic_int calls, failing_call = -1;
+/* A job gives an error of scarcity, or does without and gives the answer. */
+typedef cl_int job(uint32_t *answer);
 
-static bool fails(void)
+static bool is_scarcity(cl_int error)
 {
-    return calls++ == failing_call;
+    return error == CL_OUT_OF_HOST_MEMORY || error == CL_OUT_OF_RESOURCES ||
+           error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_MAP_FAILURE;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the names
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-int __real_posix_memalign(void **data, size_t alignment, size_t size);
-int __wrap_posix_memalign(void **data, size_t alignment, size_t size);
-
-void *__wrap_malloc(size_t size)
+/* Returns how often the job failed. */
+static int fail_each_call(job *run)
 {
-    return fails() ? NULL : __real_malloc(size);
+    int failures = 0;
+    for (int call = -1, calls = 0; call <= calls; call++) {
+        uint32_t answer = 0;
+        test_fail_call(call);
+        cl_int error = run(&answer);
+        calls = test_calls();
+        ck_assert_msg(error ? is_scarcity(error) && call >= 0 : answer == 42,
+                      "call %d of %d gave error %d and answer %u", call, calls, error, answer);
+        failures += error != CL_SUCCESS;
+    }
+    return failures;
 }
 
-void *__wrap_calloc(size_t count, size_t size)
+/* A device starts once in a process, so each failure needs a process of its own. */
+START_TEST(a_device_that_failed_to_start_starts_later)
 {
-    return fails() ? NULL : __real_calloc(count, size);
+    enum {
+        RECOVERED = 10,
+        UNREACHED
+    };
+    int call = 0;
+    for (int status = 0; WEXITSTATUS(status) != UNREACHED; call++) {
+        pid_t child = fork();
+        if (child == 0) {
+            cl_int error;
+            test_fail_call(call);
+            cl_context context =
+                clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, &error);
+            bool was_reached = test_calls() > call;
+            ck_assert(context ? !clReleaseContext(context) : was_reached && is_scarcity(error));
+            rig_open(NULL);
+            rig_close();
+            exit(was_reached ? RECOVERED : UNREACHED);
+        }
+        ck_assert_int_eq(waitpid(child, &status, 0), child);
+        ck_assert(WEXITSTATUS(status) == RECOVERED || WEXITSTATUS(status) == UNREACHED);
+    }
+    ck_assert_int_gt(call, 3);
+}
+END_TEST
+
+static cl_program adder;
+
+static void CL_CALLBACK ignore_event(cl_event event, cl_int status, void *data)
+{
+    (void)event, (void)status, (void)data;
 }
 
-int __wrap_posix_memalign(void **data, size_t alignment, size_t size)
+static void CL_CALLBACK ignore_memory(cl_mem memory, void *data)
 {
-    return fails() ? ENOMEM : __real_posix_memalign(data, alignment, size);
+    (void)memory, (void)data;
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 struct objects {
     cl_command_queue queue;
@@ -41,7 +82,7 @@ struct objects {
     cl_kernel kernel;
 };
 
-static cl_int create(cl_program program, struct objects *made)
+static cl_int create(struct objects *made)
 {
     cl_int error;
     cl_context context = rig.context;
@@ -54,15 +95,19 @@ static cl_int create(cl_program program, struct objects *made)
                    (made->part = clCreateSubBuffer(made->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                                    &half, &error)) &&
                    (made->image = clCreateImage(context, 0, &RGBA8, &desc, NULL, &error)) &&
-                   (made->kernel = clCreateKernel(program, "add", &error));
+                   (made->kernel = clCreateKernel(adder, "add", &error));
     return has_all ? CL_SUCCESS : error;
 }
 
-static cl_int use(const struct objects *made, uint32_t *result)
+static cl_int use(const struct objects *made, uint32_t *answer)
 {
     cl_command_queue queue = made->queue;
-    cl_int error =
-        clEnqueueFillBuffer(queue, made->part, &(cl_uint){ 41 }, 4, 0, 128, 1, &made->gate, NULL);
+    const cl_uint pattern[16] = { 41 };
+    cl_int error;
+    if (!(error = clSetEventCallback(made->gate, CL_COMPLETE, ignore_event, NULL)) &&
+        !(error = clSetMemObjectDestructorCallback(made->buffer, ignore_memory, NULL)))
+        error = clEnqueueFillBuffer(queue, made->part, pattern, sizeof pattern, 0, 128, 1,
+                                    &made->gate, NULL);
     clSetUserEventStatus(made->gate, CL_COMPLETE);
     if (error || (error = clSetKernelArg(made->kernel, 0, sizeof(cl_mem), &made->part)) ||
         (error = clEnqueueTask(queue, made->kernel, 0, NULL, NULL)) || (error = clFinish(queue)) ||
@@ -74,16 +119,16 @@ static cl_int use(const struct objects *made, uint32_t *result)
                                         AT(1, 1, 1), &pitch_B, NULL, 0, NULL, NULL, &error);
     if (error)
         return error;
-    *result = *pixel;
+    *answer = *pixel;
     return clEnqueueUnmapMemObject(queue, made->image, pixel, 0, NULL, NULL);
 }
 
-static cl_int run_once(cl_program program, uint32_t *result)
+static cl_int run_commands(uint32_t *answer)
 {
     struct objects made = { 0 };
-    cl_int error = create(program, &made);
+    cl_int error = create(&made);
     if (!error)
-        error = use(&made, result);
+        error = use(&made, answer);
     clFinish(made.queue);
     clReleaseKernel(made.kernel);
     clReleaseMemObject(made.image);
@@ -95,29 +140,92 @@ static cl_int run_once(cl_program program, uint32_t *result)
     return error;
 }
 
-START_TEST(a_failed_allocation_gives_its_error)
+START_TEST(objects_and_commands_may_find_no_memory)
 {
     rig_open("y");
-    cl_program program = rig_program("kernel void add(global uint *value) { ++*value; }", NULL);
-    uint32_t result = 0;
-    ASSERT_CL(run_once(program, &result));
-    int failures = 0;
-    for (int call = 0;; call++) {
-        result = 0;
-        calls = 0;
-        failing_call = call;
-        cl_int error = run_once(program, &result);
-        failing_call = -1;
-        bool was_reached = calls > call;
-        ck_assert_msg(error ? error == CL_OUT_OF_HOST_MEMORY || error == CL_MAP_FAILURE ||
-                                  error == CL_MEM_OBJECT_ALLOCATION_FAILURE
-                            : result == 42,
-                      "call %d gave %d", call, error);
-        failures += error != CL_SUCCESS;
-        if (!was_reached)
-            break;
-    }
-    ck_assert_int_ge(failures, 15);
+    adder = rig_program("kernel void add(global uint *value) { ++*value; }", NULL);
+    ck_assert_int_ge(fail_each_call(run_commands), 15);
+    rig_close();
+}
+END_TEST
+
+/* Something for each pass of the compiler, and more arguments than a launch keeps on its stack. */
+static const char *source =
+    "#include \"answer.h\"\n"
+    "constant uint table[] = { 0, ANSWER };\n"
+    "__attribute__((reqd_work_group_size(2, 1, 1)))\n"
+    "kernel void k(global uint *out, read_only image2d_t image, int a, int b, int c, int d,\n"
+    "              int e, int f, int g) {\n"
+    "    local uint shared[2];\n"
+    "    uint id = get_local_id(0);\n"
+    "    shared[id] = table[id] / a;\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    if (id == 0) *out = shared[1] + read_imageui(image, (int2)(-1, 0)).x;\n"
+    "    if (id == 1) printf(\"%s\", \"\");\n"
+    "}";
+static cl_program header;
+static cl_mem memories[2];
+
+static cl_int launch(cl_program program, uint32_t *answer)
+{
+    char names[8];
+    cl_int error = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
+    cl_kernel kernel = error ? NULL : clCreateKernel(program, "k", &error);
+    for (cl_uint i = 0; i < 9 && !error; i++)
+        error = i < COUNT(memories) ? clSetKernelArg(kernel, i, sizeof(cl_mem), &memories[i])
+                                    : clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){ 1 });
+    cl_command_queue queue = rig.queue;
+    if (!error)
+        error = clEnqueueWriteBuffer(queue, memories[0], CL_TRUE, 0, 4, answer, 0, NULL, NULL);
+    if (!error)
+        error = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, AT(2), AT(2), 0, NULL, NULL);
+    if (!error && !(error = clFinish(queue)))
+        error = clEnqueueReadBuffer(queue, memories[0], CL_TRUE, 0, 4, answer, 0, NULL, NULL);
+    clReleaseKernel(kernel);
+    return error;
+}
+
+static cl_program reload(cl_program program, cl_int *error)
+{
+    static unsigned char bytes[1 << 16], *binary = bytes;
+    size_t size_B = 0;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, NULL);
+    if (size_B <= sizeof bytes)
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+    return clCreateProgramWithBinary(rig.context, 1, &rig.device, &size_B,
+                                     (const unsigned char *[]){ binary }, NULL, error);
+}
+
+static cl_int run_build(uint32_t *answer)
+{
+    cl_int error;
+    cl_program linked = NULL, loaded = NULL;
+    cl_program object = clCreateProgramWithSource(rig.context, 1, &source, NULL, &error);
+    if (!error)
+        error = clCompileProgram(object, 0, NULL, "-D HALF=21", 1, &header,
+                                 (const char *[]){ "answer.h" }, NULL, NULL);
+    if (!error)
+        linked = clLinkProgram(rig.context, 0, NULL, NULL, 1, &object, NULL, NULL, &error);
+    if (!error)
+        loaded = reload(linked, &error);
+    if (!error && !(error = clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL)))
+        error = launch(loaded, answer);
+    clReleaseProgram(loaded);
+    clReleaseProgram(linked);
+    clReleaseProgram(object);
+    return error;
+}
+
+START_TEST(a_build_may_find_no_memory)
+{
+    setenv("TEGULA_CACHE", _i ? "on" : "off", true);
+    rig_open(NULL);
+    const char *text = "#warning for the log\n#define ANSWER (2 * HALF)\n";
+    header = clCreateProgramWithSource(rig.context, 1, &text, NULL, NULL);
+    memories[0] = rig_buffer(4, NULL);
+    memories[1] = rig_image(0, RGBA8, picture(4, 4, 0), NULL);
+    ck_assert_int_ge(fail_each_call(run_build), 30);
+    ASSERT_CL(clReleaseProgram(header));
     rig_close();
 }
 END_TEST
@@ -125,6 +233,9 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("driver allocation");
-    tcase_add_test(test_case(suite, "allocation"), a_failed_allocation_gives_its_error);
+    TCase *tcase = test_case(suite, "allocation");
+    tcase_add_test(tcase, a_device_that_failed_to_start_starts_later);
+    tcase_add_test(tcase, objects_and_commands_may_find_no_memory);
+    tcase_add_loop_test(tcase, a_build_may_find_no_memory, 0, 2);
     return suite;
 }

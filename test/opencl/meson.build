@@ -49,18 +49,24 @@ if has_gen
     subdir('gen')
 endif
 
+failing_module = shared_module(
+    'failing-llvm',
+    objects: compiler_module.extract_all_objects(recursive: false),
+    dependencies: [llvm, threads],
+    link_args: [failing_args, '-Wl,--build-id'],
+)
 program = executable(
     'allocation', 'allocation.c', 'rig.c',
     objects: driver.extract_all_objects(recursive: false),
     c_args: opencl_version_args,
-    dependencies: [driver_dependencies, test_support],
-    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=posix_memalign',
+    dependencies: [failing, tegula_internal, driver_dependencies, test_support],
+    export_dynamic: true,
 )
 test(
     'driver-allocation', program,
-    suite: 'driver',
-    env: driver_env + {'TEGULA_LLVM_MODULE': compiler_module.full_path()},
-    depends: compiler_module,
+    suite: ['driver', 'serial'],
+    env: driver_env + {'TEGULA_LLVM_MODULE': failing_module.full_path()},
+    depends: failing_module,
     timeout: 600,
 )
 

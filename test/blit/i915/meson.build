@@ -89,3 +89,6 @@ test(
     'i915-faults', program,
     env: sim_env, depends: sim_depends + faulty_programs, suite: 'i915', timeout: 900,
 )
+
+program = executable('allocation', 'allocation.c', link_with: i915_archive, dependencies: [scarcity, i915_rig])
+test('i915-allocation', program, env: sim_env, depends: sim_depends, suite: 'i915', timeout: 900)

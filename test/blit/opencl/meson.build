@@ -33,3 +33,10 @@ program = executable(
     link_args: '-Wl,--wrap=cl' + ',--wrap=cl'.join(wrapped),
 )
 test('opencl-failures', program, suite: 'opencl', env: opencl_env, timeout: 900)
+
+program = executable(
+    'allocation', 'allocation.c', 'queue.c',
+    objects: libtegula_opencl.extract_all_objects(recursive: false),
+    dependencies: [scarcity, opencl],
+)
+test('opencl-allocation', program, suite: 'opencl', env: opencl_env, timeout: 900)
