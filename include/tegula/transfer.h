@@ -32,6 +32,9 @@ TG_API void tg_engine_destroy(struct tg_engine *engine);
 /* The threads that an engine has by default: one for each CPU that the process may use. */
 TG_API uint32_t tg_host_threads(void);
 
+/* The memory that the process may use: the machine's, or its resource limits' or cgroup's. */
+TG_API uint64_t tg_host_capacity_B(void);
+
 /* Its threads, the caller's included: 1 for NULL. */
 TG_API uint32_t tg_engine_threads(const struct tg_engine *engine);
 

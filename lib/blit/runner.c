@@ -38,15 +38,15 @@ void tg_runner_finish(struct tg_runner *runner)
     pthread_mutex_destroy(&runner->lock);
 }
 
-/* NULL once the engine is being destroyed and no job is left. */
-static struct tg_task *next_task(struct tg_runner *runner)
+/*
+ * There is one post for each task, and one for stopping. So after a task's signal the thread takes
+ * no lock until it is given more to do, and a fork at that moment finds none held.
+ */
+static struct tg_task *next_task(struct tg_runner *runner, bool *is_last)
 {
-    pthread_mutex_lock(&runner->lock);
-    while (!runner->ready && (runner->unfinished || !runner->stopping)) {
-        pthread_mutex_unlock(&runner->lock);
-        sem_wait(&runner->wake);
-        pthread_mutex_lock(&runner->lock);
+    while (sem_wait(&runner->wake) != 0) {
     }
+    pthread_mutex_lock(&runner->lock);
     struct tg_task *task = runner->ready;
     if (task) {
         runner->unfinished--;
@@ -54,6 +54,7 @@ static struct tg_task *next_task(struct tg_runner *runner)
         if (!runner->ready)
             runner->ready_end = &runner->ready;
     }
+    *is_last = runner->stopping && !runner->unfinished;
     pthread_mutex_unlock(&runner->lock);
     return task;
 }
@@ -61,7 +62,10 @@ static struct tg_task *next_task(struct tg_runner *runner)
 static void *run_tasks(void *argument)
 {
     struct tg_engine *engine = argument;
-    for (struct tg_task *task; (task = next_task(&engine->runner));) {
+    for (bool is_last = false; !is_last;) {
+        struct tg_task *task = next_task(&engine->runner, &is_last);
+        if (!task)
+            continue;
         if (task->status == TG_OK)
             task->status = tg_engine_execute(engine, &task->job, &task->plan, NULL);
         tg_fence_signal(task->fence, task->status);

@@ -76,6 +76,8 @@ struct run {
 
 static void add_file(struct run *run, const char *text)
 {
+    if (!run->error && strlen(text) > tg_largest_file_B())
+        run->error = EFBIG;
     if (run->error)
         return;
     /* Above every number that clang gets, so that handing one over cannot overwrite another. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "backend.h"
@@ -16,4 +17,11 @@ static inline struct tg_bytes tg_read_file(int file, size_t most_B)
         return (struct tg_bytes){ data, size_B };
     free(data);
     return (struct tg_bytes){ 0 };
+}
+
+/* A write past the process's limit would raise SIGXFSZ, even to a file in memory. */
+static inline uint64_t tg_largest_file_B(void)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) ? 0 : limit.rlim_cur;
 }

@@ -36,7 +36,7 @@ static cl_uint vector_B(void)
 
 void rt_cpu_describe(struct rt_device_info *info)
 {
-    cl_ulong memory_B = system_value(_SC_PHYS_PAGES, 1 << 18) * system_value(_SC_PAGESIZE, 4096);
+    cl_ulong memory_B = tg_host_capacity_B();
     /* A fill of the widest pattern counts its repeats in 32 bits. */
     const cl_ulong most_B = sizeof(size_t) < 8 ? 1 << 30 : UINT64_C(64) << 30;
     cl_ulong max_alloc_B = memory_B / 2 < most_B ? memory_B / 2 : most_B;

@@ -65,6 +65,26 @@ static void add_extensions(cl_device_id device, const cl_name_version *rows, siz
     }
 }
 
+/* A worker takes its lock just after a command has ended, when the program may already fork. */
+static void before_fork(void)
+{
+    for (cl_uint i = 0; i < device_count; i++)
+        pthread_mutex_lock(&devices[i].scheduler.lock);
+}
+
+static void after_fork(void)
+{
+    for (cl_uint i = 0; i < device_count; i++)
+        pthread_mutex_unlock(&devices[i].scheduler.lock);
+}
+
+static void in_child(void)
+{
+    for (cl_uint i = 0; i < device_count; i++)
+        rt_scheduler_forget_threads(&devices[i].scheduler);
+    after_fork();
+}
+
 static void probe_all(void)
 {
     for (size_t i = 0; i < RT_COUNT(probes); i++) {
@@ -81,6 +101,7 @@ static void probe_all(void)
         read_forced_tiling(&device->info);
         device_count++;
     }
+    pthread_atfork(before_fork, after_fork, in_child);
 }
 
 cl_device_id rt_device_at(cl_uint index)
@@ -95,8 +116,6 @@ cl_int rt_device_start(cl_device_id device)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     cl_int error = device->engine ? CL_SUCCESS : device->ops->start(device);
-    if (!error)
-        error = rt_scheduler_start(&device->scheduler);
     pthread_mutex_unlock(&lock);
     return error;
 }

@@ -22,6 +22,14 @@ void rt_scheduler_init(struct rt_scheduler *scheduler)
     pthread_condattr_destroy(&steady);
 }
 
+void rt_scheduler_forget_threads(struct rt_scheduler *scheduler)
+{
+    /* The conditions still count the parent's waiters, and a signal might wait for them. */
+    pthread_cond_init(&scheduler->has_work, NULL);
+    pthread_cond_init(&scheduler->has_progress, NULL);
+    scheduler->has_worker = false;
+}
+
 cl_int rt_error_of(enum tg_status status)
 {
     if (status == TG_OK)
@@ -179,6 +187,16 @@ static void *work(void *data)
     return NULL;
 }
 
+static bool find_worker(struct rt_scheduler *scheduler)
+{
+    pthread_t worker;
+    if (!scheduler->has_worker && rt_start_thread(&worker, work, scheduler)) {
+        scheduler->has_worker = true;
+        pthread_detach(worker);
+    }
+    return scheduler->has_worker;
+}
+
 static bool is_in_order(cl_command_queue queue)
 {
     return !(queue->flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
@@ -286,7 +304,7 @@ cl_int rt_enqueue(cl_command_queue queue, const struct rt_command *command, stru
         return error;
     }
     pthread_mutex_lock(&scheduler->lock);
-    cl_event event = join_queue(queue, command, order);
+    cl_event event = find_worker(scheduler) ? join_queue(queue, command, order) : NULL;
     if (!event) {
         pthread_mutex_unlock(&scheduler->lock);
         dispose(command);
@@ -368,14 +386,4 @@ bool rt_start_thread(pthread_t *thread, void *(*run)(void *data), void *data)
     bool has_started = pthread_create(thread, NULL, run, data) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return has_started;
-}
-
-cl_int rt_scheduler_start(struct rt_scheduler *scheduler)
-{
-    pthread_t worker;
-    if (!scheduler->has_worker && rt_start_thread(&worker, work, scheduler)) {
-        scheduler->has_worker = true;
-        pthread_detach(worker);
-    }
-    return scheduler->has_worker ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }

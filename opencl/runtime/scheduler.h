@@ -24,7 +24,9 @@ struct rt_scheduler {
 };
 
 void rt_scheduler_init(struct rt_scheduler *scheduler);
-cl_int rt_scheduler_start(struct rt_scheduler *scheduler);
+
+/* In a child of fork, with the lock held. Its next command starts a worker of its own. */
+void rt_scheduler_forget_threads(struct rt_scheduler *scheduler);
 
 /* A thread that takes none of the application's signals, but that a kernel's faults reach. */
 bool rt_start_thread(pthread_t *thread, void *(*run)(void *data), void *data);

@@ -91,7 +91,8 @@ START_TEST(an_import_may_find_no_memory)
         test_fail_call(call);
         enum tg_status status = tg_dmabuf_import(&desc, &dmabuf);
         test_calls();
-        ck_assert(!dmabuf && (status == TG_ERROR_OUT_OF_MEMORY || tg_status_errno(status) == ENOMEM));
+        ck_assert(!dmabuf &&
+                  (status == TG_ERROR_OUT_OF_MEMORY || tg_status_errno(status) == ENOMEM));
     }
     ck_assert_int_eq(dup(0), free_fd);
 }

@@ -203,20 +203,50 @@ START_TEST(the_pool_follows_the_affinity)
 }
 END_TEST
 
+static void count_task(void *count, uint64_t index)
+{
+    (void)index;
+    ++*(atomic_int *)count;
+}
+
+static void use_every_thread(struct tg_engine *engine, bool with_a_fence)
+{
+    atomic_int count = 0;
+    tg_engine_for_each(engine, 1000, count_task, &count);
+    ck_assert_int_eq(count, 1000);
+    if (!with_a_fence)
+        return;
+    uint8_t pixel = 0;
+    struct tg_surface surface;
+    struct tg_fence *fence;
+    ASSERT_OK(tg_surface_init(
+        &surface, &(struct tg_surface_desc){ TG_FORMAT_R8_UINT, TG_TILING_LINEAR, .width_px = 1 }));
+    ASSERT_OK(tg_fill_with(engine, &(struct tg_image){ &surface, tg_host_memory(&pixel, 1) }, NULL,
+                           &(union tg_color){ .u = { 7 } },
+                           &(struct tg_options){ .fence = &fence }));
+    ASSERT_OK(tg_fence_wait(fence, TG_FOREVER));
+    tg_fence_release(fence);
+    ck_assert_int_eq(pixel, 7);
+}
+
 START_TEST(a_forked_child_can_use_the_engine)
 {
     struct tg_engine *engine = five_threads();
-    fill_large_image(engine);
-    while (count_threads(true) > 1)
-        usleep(1000);
-    pid_t child = fork();
-    fill_large_image(engine);
+    /* At once, while the threads are still on their way to sleep. */
+    for (int round = 0; round < 100; round++) {
+        use_every_thread(engine, true);
+        pid_t child = fork();
+        if (child == 0) {
+            alarm(100);
+            use_every_thread(engine, !test_is_sanitized()); /* whose threads a fork upsets */
+            tg_engine_destroy(engine);
+            _exit(0);
+        }
+        int status = -1;
+        waitpid(child, &status, 0);
+        ck_assert_int_eq(status, 0);
+    }
     tg_engine_destroy(engine);
-    if (child == 0)
-        _exit(0);
-    int status = -1;
-    waitpid(child, &status, 0);
-    ck_assert_int_eq(status, 0);
 }
 END_TEST
 

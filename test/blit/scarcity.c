@@ -102,9 +102,9 @@ static enum tg_status live(struct life *life, int failing_call, int *calls)
 int test_each_allocation_fails(const struct test_scarcity *subject)
 {
     struct life life = { subject, .image.surface = &life.surface };
-    ASSERT_OK(tg_surface_init(&life.surface, &(struct tg_surface_desc){
-                                                 TG_FORMAT_R32_UINT, TG_TILING_Y,
-                                                 .width_px = SIDE_PX, .height_px = SIDE_PX }));
+    ASSERT_OK(tg_surface_init(
+        &life.surface, &(struct tg_surface_desc){ TG_FORMAT_R32_UINT, TG_TILING_Y,
+                                                  .width_px = SIDE_PX, .height_px = SIDE_PX }));
     uint64_t seed = 1;
     int failures = 0;
     for (int call = 0, calls = 0; call <= calls; call++) {

@@ -34,6 +34,20 @@ static int fail_each_call(job *run)
     return failures;
 }
 
+static cl_int start_up(void)
+{
+    cl_int error;
+    cl_device_id device = NULL;
+    clGetDeviceIDs(NULL, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+    cl_command_queue queue = error ? NULL : clCreateCommandQueue(context, device, 0, &error);
+    if (!error && !(error = clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL)))
+        error = clFinish(queue);
+    clReleaseCommandQueue(queue);
+    clReleaseContext(context);
+    return error;
+}
+
 /* A device starts once in a process, so each failure needs a process of its own. */
 START_TEST(a_device_that_failed_to_start_starts_later)
 {
@@ -45,14 +59,11 @@ START_TEST(a_device_that_failed_to_start_starts_later)
     for (int status = 0; WEXITSTATUS(status) != UNREACHED; call++) {
         pid_t child = fork();
         if (child == 0) {
-            cl_int error;
             test_fail_call(call);
-            cl_context context =
-                clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, &error);
+            cl_int error = start_up();
             bool was_reached = test_calls() > call;
-            ck_assert(context ? !clReleaseContext(context) : was_reached && is_scarcity(error));
-            rig_open(NULL);
-            rig_close();
+            ck_assert(!error || (was_reached && is_scarcity(error)));
+            ASSERT_CL(start_up());
             exit(was_reached ? RECOVERED : UNREACHED);
         }
         ck_assert_int_eq(waitpid(child, &status, 0), child);

@@ -26,7 +26,7 @@ driver_suites = {
         dependencies: [driver_rig, dependency('dl')],
     ),
 }
-foreach name : ['buffers', 'events', 'images', 'large', 'programs', 'sampling', 'texels']
+foreach name : ['buffers', 'events', 'images', 'large', 'programs', 'sampling', 'soak', 'texels']
     driver_suites += {name: executable(name, name + '.c', dependencies: driver_rig)}
 endforeach
 driver_suites += {
@@ -48,6 +48,11 @@ endforeach
 if has_gen
     subdir('gen')
 endif
+
+test(
+    'driver-process', executable('process', 'process.c', dependencies: driver_rig),
+    suite: ['driver', 'serial'], env: driver_env, depends: driver_targets, timeout: 600,
+)
 
 failing_module = shared_module(
     'failing-llvm',

@@ -20,6 +20,11 @@ void test_skip(const char *what, const char *why)
     skipped++;
 }
 
+bool test_is_sanitized(void)
+{
+    return TEST_SANITIZED;
+}
+
 int main(void)
 {
     /* Drivers keep their kernels there. */

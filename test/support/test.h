@@ -42,6 +42,9 @@ void test_same_bytes(const void *got, const void *want, size_t size_B, const cha
 uint8_t *test_guarded_alloc(size_t size_B, bool at_end);
 void test_guarded_free(void *data, size_t size_B);
 
+/* Whether this build has AddressSanitizer or ThreadSanitizer. */
+bool test_is_sanitized(void);
+
 /* Whether a test can touch this much without pushing the machine into swap. */
 bool test_has_memory(uint64_t size_B);
 

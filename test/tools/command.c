@@ -108,6 +108,8 @@ static void become_command(struct setting setting, const char *arguments)
         argv[i] = strtok(NULL, " ");
     if (setting.file_limit_B)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){ setting.file_limit_B, setting.file_limit_B });
+    if (setting.memory_limit_B)
+        setrlimit(RLIMIT_AS, &(struct rlimit){ setting.memory_limit_B, setting.memory_limit_B });
     execv(argv[0], argv);
     _exit(127);
 }

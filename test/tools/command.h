@@ -31,11 +31,12 @@ struct outcome {
 
 /* What a run gets besides its arguments. */
 struct setting {
-    const char *program;    /* default: tegula */
-    struct blob piped;      /* to standard input */
-    struct blob out_so_far; /* already in the file that is standard output */
-    uint64_t file_limit_B;  /* writing past it fails, as on a full disk */
-    const char *err_path;   /* standard error, in place of the outcome's */
+    const char *program;     /* default: tegula */
+    struct blob piped;       /* to standard input */
+    struct blob out_so_far;  /* already in the file that is standard output */
+    uint64_t file_limit_B;   /* writing past it fails, as on a full disk */
+    uint64_t memory_limit_B; /* of its address space */
+    const char *err_path;    /* standard error, in place of the outcome's */
 };
 
 struct child {

@@ -118,6 +118,23 @@ START_TEST(a_full_disk_changes_nothing)
 }
 END_TEST
 
+static const char *const oversized[] = {
+    "tile /dev/zero out --format XRGB8888 --tiling y --size 30000x30000",
+    "detile /dev/zero out.png --format NV12 --tiling y --size 1000000x1000000",
+    "detile /dev/zero out" SURFACE " --frame-size 0x10000000000",
+    "detile /dev/zero out" SURFACE " --offset 0x10000000000",
+    "guess /dev/zero --format XRGB8888",
+};
+
+START_TEST(a_memory_cap_is_named)
+{
+    struct outcome outcome = run_with((struct setting){ .memory_limit_B = 1 << 30 }, oversized[_i]);
+    ck_assert_int_eq(outcome.status, 1);
+    assert_contains(outcome.err, "not enough memory");
+    ck_assert_int_eq(count_files(), 1);
+}
+END_TEST
+
 START_TEST(a_signal_leaves_nothing)
 {
     /* A sparse gigabyte takes seconds to compress. */
@@ -145,5 +162,9 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, standard_output_keeps_what_it_had, 0, COUNT(to_standard_output));
     tcase_add_loop_test(tcase, a_full_disk_changes_nothing, 0, COUNT(to_files));
     tcase_add_test(tcase, a_signal_leaves_nothing);
+    if (test_is_sanitized())
+        test_skip("the memory cap", "a sanitizer needs terabytes of address space");
+    else
+        tcase_add_loop_test(tcase, a_memory_cap_is_named, 0, COUNT(oversized));
     return suite;
 }

@@ -11,7 +11,7 @@
 #include "thread.h"
 #include "util.h"
 
-/* Lives on its caller's stack. Semaphores, unlike condition variables, stay usable after a fork. */
+/* Lives on its caller's stack. */
 struct tg_batch {
     void (*task)(void *data, uint64_t index);
     void *data;
@@ -89,10 +89,21 @@ static void *serve(void *argument)
     }
 }
 
+/* A child of fork has none, and must leave alone the lock that one of them may have held. */
+static bool has_workers(const struct tg_pool *pool)
+{
+    return pool->process == getpid();
+}
+
 void tg_pool_run(struct tg_pool *pool, uint32_t threads, uint64_t count,
                  void (*task)(void *data, uint64_t index), void *data)
 {
     struct tg_batch batch = { task, data, count, 1, .members = 1, .vacancies = threads - 1 };
+    if (!has_workers(pool)) {
+        task(data, 0);
+        work_through(&batch);
+        return;
+    }
     sem_init(&batch.done, 0, 0);
     pthread_mutex_lock(&pool->lock);
     batch.next = pool->batches;
@@ -136,7 +147,9 @@ enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads)
 
 void tg_pool_finish(struct tg_pool *pool)
 {
-    uint32_t workers = pool->process == getpid() ? pool->threads - 1 : 0;
+    if (!has_workers(pool))
+        return;
+    uint32_t workers = pool->threads - 1;
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
     pthread_mutex_unlock(&pool->lock);

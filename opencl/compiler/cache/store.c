@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <time.h>
@@ -187,17 +186,10 @@ static void trim(DIR *shelf)
     free(list);
 }
 
-/* A write that starts at the process's limit would raise SIGXFSZ. */
-static uint64_t largest_file_B(void)
-{
-    struct rlimit limit;
-    return getrlimit(RLIMIT_FSIZE, &limit) ? 0 : tg_min(limit.rlim_cur, TG_SHELF_B);
-}
-
 void tg_store_write(const struct tg_digest *key, struct tg_bytes value, const char *log)
 {
     size_t log_B = log ? strlen(log) : 0, size_B = value.size_B + log_B + sizeof(struct trailer);
-    int shelf = size_B <= largest_file_B() ? open_shelf(key, true) : -1;
+    int shelf = size_B <= tg_min(tg_largest_file_B(), TG_SHELF_B) ? open_shelf(key, true) : -1;
     if (shelf < 0)
         return;
     char name[NAME_B], draft[NAME_B];
