@@ -11,23 +11,23 @@ static const uint64_t quick_job_B = 64 << 10;
 /* The longest that a ready command waits for a flush. */
 static const long doze_ns = 1000000;
 
-void rt_scheduler_init(struct rt_scheduler *scheduler)
+/* After a fork the conditions still count the parent's waiters, and a signal might wait for them.
+ */
+void rt_scheduler_forget_threads(struct rt_scheduler *scheduler)
 {
-    *scheduler = (struct rt_scheduler){ .lock = PTHREAD_MUTEX_INITIALIZER,
-                                        .has_progress = PTHREAD_COND_INITIALIZER };
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
     pthread_cond_init(&scheduler->has_work, &steady);
+    pthread_cond_init(&scheduler->has_progress, NULL);
     pthread_condattr_destroy(&steady);
+    scheduler->has_worker = scheduler->is_dozing = false;
 }
 
-void rt_scheduler_forget_threads(struct rt_scheduler *scheduler)
+void rt_scheduler_init(struct rt_scheduler *scheduler)
 {
-    /* The conditions still count the parent's waiters, and a signal might wait for them. */
-    pthread_cond_init(&scheduler->has_work, NULL);
-    pthread_cond_init(&scheduler->has_progress, NULL);
-    scheduler->has_worker = false;
+    *scheduler = (struct rt_scheduler){ .lock = PTHREAD_MUTEX_INITIALIZER };
+    rt_scheduler_forget_threads(scheduler);
 }
 
 cl_int rt_error_of(enum tg_status status)

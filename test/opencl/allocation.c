@@ -207,23 +207,44 @@ static cl_program reload(cl_program program, cl_int *error)
                                      (const unsigned char *[]){ binary }, NULL, error);
 }
 
-static cl_int run_build(uint32_t *answer)
+/* Each step of a build is a job of its own, so that none pays for those before it. */
+static cl_program object, executable;
+
+static cl_int keep_first(cl_program *kept, cl_program made, cl_int error, uint32_t *answer)
+{
+    if (*kept || error)
+        clReleaseProgram(made);
+    else
+        *kept = made;
+    *answer = 42;
+    return error;
+}
+
+static cl_int run_compile(uint32_t *answer)
 {
     cl_int error;
-    cl_program linked = NULL, loaded = NULL;
-    cl_program object = clCreateProgramWithSource(rig.context, 1, &source, NULL, &error);
+    cl_program made = clCreateProgramWithSource(rig.context, 1, &source, NULL, &error);
     if (!error)
-        error = clCompileProgram(object, 0, NULL, "-D HALF=21", 1, &header,
+        error = clCompileProgram(made, 0, NULL, "-D HALF=21", 1, &header,
                                  (const char *[]){ "answer.h" }, NULL, NULL);
-    if (!error)
-        linked = clLinkProgram(rig.context, 0, NULL, NULL, 1, &object, NULL, NULL, &error);
-    if (!error)
-        loaded = reload(linked, &error);
+    return keep_first(&object, made, error, answer);
+}
+
+static cl_int run_link(uint32_t *answer)
+{
+    cl_int error;
+    cl_program made = clLinkProgram(rig.context, 0, NULL, NULL, 1, &object, NULL, NULL, &error);
+    return keep_first(&executable, made, error, answer);
+}
+
+/* From a binary, which has no machine code yet. */
+static cl_int run_kernel(uint32_t *answer)
+{
+    cl_int error;
+    cl_program loaded = reload(executable, &error);
     if (!error && !(error = clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL)))
         error = launch(loaded, answer);
     clReleaseProgram(loaded);
-    clReleaseProgram(linked);
-    clReleaseProgram(object);
     return error;
 }
 
@@ -235,8 +256,10 @@ START_TEST(a_build_may_find_no_memory)
     header = clCreateProgramWithSource(rig.context, 1, &text, NULL, NULL);
     memories[0] = rig_buffer(4, NULL);
     memories[1] = rig_image(0, RGBA8, picture(4, 4, 0), NULL);
-    ck_assert_int_ge(fail_each_call(run_build), 30);
-    ASSERT_CL(clReleaseProgram(header));
+    ck_assert_int_ge(fail_each_call(run_compile), 5);
+    ck_assert_int_ge(fail_each_call(run_link), 3);
+    ck_assert_int_ge(fail_each_call(run_kernel), 5);
+    ASSERT_CL(clReleaseProgram(executable) | clReleaseProgram(object) | clReleaseProgram(header));
     rig_close();
 }
 END_TEST
@@ -244,9 +267,10 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("driver allocation");
-    TCase *tcase = test_case(suite, "allocation");
-    tcase_add_test(tcase, a_device_that_failed_to_start_starts_later);
+    tcase_add_test(test_case(suite, "start"), a_device_that_failed_to_start_starts_later);
+    TCase *tcase = test_case(suite, "use");
     tcase_add_test(tcase, objects_and_commands_may_find_no_memory);
-    tcase_add_loop_test(tcase, a_build_may_find_no_memory, 0, 2);
+    tcase_add_loop_test(tcase, a_build_may_find_no_memory, 0, 1);
+    tcase_add_loop_test(test_case(suite, "cache"), a_build_may_find_no_memory, 1, 2);
     return suite;
 }

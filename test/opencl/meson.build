@@ -45,10 +45,6 @@ foreach name, program : driver_suites
     )
 endforeach
 
-if has_gen
-    subdir('gen')
-endif
-
 test(
     'driver-process', executable('process', 'process.c', dependencies: driver_rig),
     suite: ['driver', 'serial'], env: driver_env, depends: driver_targets, timeout: 600,
@@ -60,7 +56,7 @@ failing_module = shared_module(
     dependencies: [llvm, threads],
     link_args: [failing_args, '-Wl,--build-id'],
 )
-program = executable(
+driver_allocation = executable(
     'allocation', 'allocation.c', 'rig.c',
     objects: driver.extract_all_objects(recursive: false),
     c_args: opencl_version_args,
@@ -68,12 +64,16 @@ program = executable(
     export_dynamic: true,
 )
 test(
-    'driver-allocation', program,
+    'driver-allocation', driver_allocation,
     suite: ['driver', 'serial'],
     env: driver_env + {'TEGULA_LLVM_MODULE': failing_module.full_path()},
     depends: failing_module,
     timeout: 600,
 )
+
+if has_gen
+    subdir('gen')
+endif
 
 # These programs have no sanitizer's runtime, and so cannot load a driver that needs one.
 if png.found() and get_option('b_sanitize') == 'none'

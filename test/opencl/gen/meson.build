@@ -16,3 +16,8 @@ test(
     'gen-engine', executable('engine', 'engine.c', dependencies: [i915_rig, gen_calls]),
     env: gen_env + {'TEGULA_LLVM_MODULE': compiler_module.full_path()}, kwargs: gen_test,
 )
+test(
+    'gen-allocation', driver_allocation,
+    env: gen_env + {'TEGULA_LLVM_MODULE': failing_module.full_path(), 'CK_RUN_CASE': 'use'},
+    suite: ['gen', 'serial'], depends: [failing_module] + sim_depends, timeout: 900,
+)
