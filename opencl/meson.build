@@ -90,6 +90,7 @@ tegula_cc = executable(
     install_dir: driver_directory,
     install_rpath: '$ORIGIN/..',
 )
+install_man('../tools/tegula-cc.1')
 install_symlink(
     'tegula-cc',
     install_dir: get_option('bindir'),
