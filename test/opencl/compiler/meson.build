@@ -3,12 +3,13 @@ if not tegula_compiler.found()
 endif
 
 compiler_rig = static_library('compiler-rig', 'random_kernel.c', 'rig.c', dependencies: [test_support, tegula_compiler])
-foreach name : ['build', 'cache', 'kernels', 'math', 'widening']
+foreach name : ['build', 'cache', 'form', 'kernels', 'math', 'widening']
     program = executable(
         name, name + '.c',
         link_with: compiler_rig,
+        objects: name == 'form' ? compiler_module.extract_all_objects(recursive: true) : [],
         link_args: name == 'cache' ? '-Wl,--wrap=posix_spawnp,--wrap=writev' : [],
-        dependencies: [test_support, tegula_compiler, cc.find_library('m')],
+        dependencies: [test_support, tegula_compiler, cc.find_library('m'), name == 'form' ? llvm : []],
     )
     test(
         'compiler-' + name, program,
