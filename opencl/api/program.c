@@ -60,6 +60,8 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
         struct tg_module *module = NULL;
         cl_int status = lengths[i] && binaries[i] ? tg_module_load(binaries[i], lengths[i], &module)
                                                   : CL_INVALID_VALUE;
+        if (!status && !tg_module_suits(module, context->device->info.language))
+            status = CL_INVALID_BINARY;
         tg_module_release(program->binary);
         program->binary = module;
         if (binary_status)

@@ -7,6 +7,9 @@
 #include "cache/digest.h"
 #include "compiler.h"
 
+/* The vendor tells the linker which builtins to take. */
+#define TG_GEN_TRIPLE "nvptx64-gen9-"
+
 /* From malloc, where they are a result. */
 struct tg_bytes {
     void *data;

@@ -15,7 +15,8 @@ static cl_int compile(const struct tg_language *language, const struct tg_source
     if (!error)
         error = tg_clang(language, source, &options, will_link, log, &bitcode);
     if (!error)
-        error = tg_module_create(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, bitcode, object);
+        error = tg_module_create(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, language->is_gen, bitcode,
+                                 object);
     free(bitcode.data);
     tg_words_finish(&options.clang);
     return error;
@@ -69,6 +70,7 @@ static cl_int link_modules(struct tg_module *const *inputs, size_t count, enum t
     error =
         tg_module_create(goal == TG_LINK_LIBRARY ? CL_PROGRAM_BINARY_TYPE_LIBRARY
                                                  : CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+                         inputs[0]->is_for_gen,
                          goal == TG_LINK_DESCRIBE ? inputs[0]->bitcode : linked.bitcode, result);
     if (error) {
         free(packed.data);

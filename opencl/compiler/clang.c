@@ -95,7 +95,7 @@ static void add_language(struct tg_words *words, const struct tg_language *langu
                          cl_version version)
 {
     /* libclc's nvptx64 build is the portable one, so every device's programs start as nvptx64. */
-    tg_words_add(words, "-triple=%s", language->triple);
+    tg_words_add(words, "-triple=%s", language->is_gen ? TG_GEN_TRIPLE : "nvptx64--");
     tg_words_add(words, "-cl-std=CL%u.%u", CL_VERSION_MAJOR(version), CL_VERSION_MINOR(version));
     tg_words_add(words, "-cl-ext=-all");
     for (size_t i = 0; i < language->extension_count; i++) {

@@ -15,7 +15,7 @@
 
 /* What a device lets programs use. The compiler defines a macro for each name. */
 struct tg_language {
-    const char *triple;                /* nvptx64, with a vendor that chooses the builtins */
+    bool is_gen;                       /* whose builtins differ */
     const cl_name_version *versions;   /* CL_DEVICE_OPENCL_C_ALL_VERSIONS */
     const cl_name_version *features;   /* CL_DEVICE_OPENCL_C_FEATURES */
     const cl_name_version *extensions; /* of OpenCL C; a device adds those of the host API */
@@ -23,8 +23,6 @@ struct tg_language {
     cl_device_fp_config single_config, double_config;
     cl_device_atomic_capabilities atomic_memory, atomic_fence;
 };
-
-#define TG_GEN_TRIPLE "nvptx64-gen9-"
 
 extern const struct tg_language tg_cpu_language;
 
@@ -65,6 +63,9 @@ struct tg_module *tg_module_retain(struct tg_module *module);
 void tg_module_release(struct tg_module *module); /* NULL is ignored */
 
 cl_program_binary_type tg_module_type(const struct tg_module *module);
+
+/* Whether it was compiled for the device that has this language. */
+bool tg_module_suits(const struct tg_module *module, const struct tg_language *language);
 
 /* They last as long as the module. Only an executable from tg_link or tg_build has any. */
 const struct tg_kernel_info *tg_module_kernels(const struct tg_module *module, size_t *count);

@@ -41,7 +41,6 @@ static const cl_name_version extensions[] = {
 };
 
 const struct tg_language tg_cpu_language = {
-    .triple = "nvptx64--",
     .versions = versions,
     .version_count = TG_COUNT(versions),
     .features = features,
@@ -57,7 +56,7 @@ const struct tg_language tg_cpu_language = {
 };
 
 const struct tg_language tg_gen_language = {
-    .triple = TG_GEN_TRIPLE,
+    .is_gen = true,
     .versions = versions,
     .version_count = TG_COUNT(versions),
     .features = features,

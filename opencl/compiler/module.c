@@ -9,8 +9,8 @@
 /* A binary is this and then bitcode. It is a cache: only the release that wrote it reads it. */
 struct header {
     uint64_t checksum; /* of all that follows */
-    char version[52];
-    uint32_t type;
+    char version[48];
+    uint32_t is_for_gen, type;
 };
 
 static struct header make_header(cl_program_binary_type type)
@@ -23,7 +23,7 @@ static uint64_t checksum(const uint8_t *binary, size_t size_B)
     return XXH3_64bits(binary + sizeof(uint64_t), size_B - sizeof(uint64_t));
 }
 
-cl_int tg_module_create(cl_program_binary_type type, struct tg_bytes bitcode,
+cl_int tg_module_create(cl_program_binary_type type, bool is_for_gen, struct tg_bytes bitcode,
                         struct tg_module **module)
 {
     size_t size_B = sizeof(struct header) + bitcode.size_B;
@@ -35,11 +35,13 @@ cl_int tg_module_create(cl_program_binary_type type, struct tg_bytes bitcode,
         return CL_OUT_OF_HOST_MEMORY;
     }
     *header = make_header(type);
+    header->is_for_gen = is_for_gen;
     memcpy(header + 1, bitcode.data, bitcode.size_B);
     header->checksum = checksum((uint8_t *)header, size_B);
     *created = (struct tg_module){
         .references = 1,
         .type = type,
+        .is_for_gen = is_for_gen,
         .binary = { header, size_B },
         .bitcode = { header + 1, bitcode.size_B },
         .generating = PTHREAD_MUTEX_INITIALIZER,
@@ -62,7 +64,7 @@ cl_int tg_module_load(const void *binary, size_t size_B, struct tg_module **modu
         header.checksum != checksum(binary, size_B))
         return CL_INVALID_BINARY;
     struct tg_bytes bitcode = { (uint8_t *)binary + sizeof header, size_B - sizeof header };
-    return tg_module_create(header.type, bitcode, module);
+    return tg_module_create(header.type, header.is_for_gen, bitcode, module);
 }
 
 struct tg_module *tg_module_retain(struct tg_module *module)
@@ -87,6 +89,11 @@ void tg_module_release(struct tg_module *module)
 cl_program_binary_type tg_module_type(const struct tg_module *module)
 {
     return module->type;
+}
+
+bool tg_module_suits(const struct tg_module *module, const struct tg_language *language)
+{
+    return module->is_for_gen == language->is_gen;
 }
 
 const struct tg_kernel_info *tg_module_kernels(const struct tg_module *module, size_t *count)

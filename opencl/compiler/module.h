@@ -11,6 +11,7 @@ struct tg_variant;
 struct tg_module {
     atomic_size_t references;
     cl_program_binary_type type;
+    bool is_for_gen;
     struct tg_bytes binary;
     struct tg_bytes bitcode; /* within the binary */
     void *linked;            /* the block that the kernels lie in */
@@ -22,5 +23,5 @@ struct tg_module {
 };
 
 /* Copies the bitcode. */
-cl_int tg_module_create(cl_program_binary_type type, struct tg_bytes bitcode,
+cl_int tg_module_create(cl_program_binary_type type, bool is_for_gen, struct tg_bytes bitcode,
                         struct tg_module **module);

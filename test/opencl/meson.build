@@ -103,6 +103,6 @@ if png.found() and get_option('b_sanitize') == 'none'
         suite: 'clients', env: driver_env, depends: driver_targets, timeout: 900,
     )
     if has_gen
-        test('gen-clients', program, env: gen_env, kwargs: gen_test)
+        test('gen-clients', sim_audit, args: ['clients', program], env: gen_env, kwargs: gen_test)
     endif
 endif

@@ -12,7 +12,7 @@ endif
 
 sim_sources = files(
     'sim.c',
-    'eu/arithmetic.c', 'eu/compact.c', 'eu/decode.c', 'eu/flow.c', 'eu/opcodes.c', 'eu/operands.c',
+    'eu/arithmetic.c', 'eu/compact.c', 'eu/decode.c', 'eu/flow.c', 'eu/opcodes.c', 'eu/operands.c', 'eu/record.c',
     'eu/thread.c', 'eu/validate.c',
     'gpu/blitter.c', 'gpu/commands.c', 'gpu/memory.c', 'gpu/pipeline.c', 'gpu/tiling.c',
     'gpu/walker.c',
@@ -37,6 +37,7 @@ sim_library = shared_module(
 )
 sim_env = {'LD_PRELOAD': sim_library.full_path()}
 sim_depends = [sim_library]
+sim_audit = find_program('audit')
 
 # Its own suites put it under the sanitizers too.
 sim_checked = sim_library

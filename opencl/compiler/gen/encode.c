@@ -115,7 +115,7 @@ static void put_ternary(uint64_t word[2], const struct gen_instruction *instruct
     for (unsigned i = 0; i < 3; i++) {
         struct gen_operand source = instruction->from[i];
         put(word, 37 + 2 * i, source.absolute | source.negate << 1);
-        put(word, 64 + 21 * i, (source.stride ? in_order << 1 : 1) | place(source) / 4 << 9);
+        put(word, 64 + 21 * i, (source.stride == 0) | in_order << 1 | place(source) / 4 << 9);
     }
 }
 

@@ -35,8 +35,6 @@ static void load_kernel(struct job *job)
     LLVMSetDataLayout(unit->module, "e-i64:64-i128:128-v16:16-v32:32-n16:32:64");
     s->function = tg_load_kernel(unit, job->executable, s->info->name);
     check(job);
-    if (!tg_note(s->function, TG_NOTE_FOR_GEN))
-        gen_refuse(s->p, "been built for another device");
     gen_bind_resources(s);
 }
 

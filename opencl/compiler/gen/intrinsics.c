@@ -319,8 +319,10 @@ bool gen_select_intrinsic(struct gen_selection *s, struct gen_call *call)
                      .result_width = gen_width(LLVMTypeOf(call->instruction)),
                      .option = row->option,
                      .is_signed = row->kind == SIGNED };
-    if (row->kind == REAL && u.type != GEN_F)
-        return false;
+    bool is_half = u.type == GEN_HF && row->select != classify;
+    for (unsigned i = 0; (is_half || u.type == GEN_DF) && i < call->count; i++)
+        call->args[i] = gen_promote(s->p, call->args[i]);
+    u.type = is_half ? GEN_F : u.type;
     if (row->kind == UNSIGNED)
         u.type = u.type == GEN_Q ? GEN_UQ : GEN_UD;
     for (unsigned i = 0; row->kind != REAL && i < call->count; i++)
@@ -329,6 +331,8 @@ bool gen_select_intrinsic(struct gen_selection *s, struct gen_call *call)
     u.b = call->args[1];
     u.c = call->args[2];
     call->results[0] = row->select(&u);
+    if (is_half && call->results[0].type == GEN_F)
+        call->results[0] = gen_convert(s->p, GEN_HF, call->results[0]);
     if (u.result_width == 1 && row->kind != REAL)
         call->results[0] = gen_is_odd(s->p, call->results[0]);
     return call->results[0].file;

@@ -61,8 +61,8 @@ static inline const void *tg_gen_part(const struct tg_gen_kernel *kernel, struct
 }
 
 /*
- * Compiles a kernel of an executable. The caller frees *code. What cannot be compiled, as an
- * executable that was not built in tg_gen_language, gives CL_BUILD_PROGRAM_FAILURE and a line in
+ * Compiles a kernel of an executable that was built in tg_gen_language. The caller frees *code.
+ * What cannot be compiled gives CL_BUILD_PROGRAM_FAILURE and a line in
  * the log. Local arguments go after the kernel's own local_B. Any thread may call.
  */
 cl_int tg_gen_compile(struct tg_module *executable, const struct tg_kernel_info *kernel, char **log,

@@ -133,9 +133,9 @@ struct gen_operand gen_select_logic(struct gen_selection *s, LLVMValueRef instru
     LLVMValueRef left = LLVMGetOperand(instruction, 0);
     switch (opcode) {
     case LLVMFCmp: {
-        struct gen_operand a = gen_operand_of(s, left);
+        struct gen_operand a = gen_promote(s->p, gen_operand_of(s, left));
         return compare_reals(s->p, LLVMGetFCmpPredicate(instruction), a,
-                             gen_source(s, instruction, 1));
+                             gen_promote(s->p, gen_source(s, instruction, 1)));
     }
     case LLVMAnd:
     case LLVMMul:

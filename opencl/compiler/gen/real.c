@@ -1,4 +1,4 @@
-/* Selects the arithmetic of floats. Halves and doubles are only converted and moved. */
+/* Selects the arithmetic of floats. Halves are computed as floats, and doubles only moved. */
 #include "select.h"
 
 struct gen_operand gen_bits_of(struct gen_program *p, struct gen_operand real)
@@ -15,32 +15,33 @@ struct gen_operand gen_bits_of(struct gen_program *p, struct gen_operand real)
     return negate ? gen_binary(p, GEN_XOR, GEN_D, real, gen_integer(INT32_MIN)) : real;
 }
 
-/* As unsigned numbers, the bits of floats run through the classes in this order. */
+struct gen_operand gen_promote(struct gen_program *p, struct gen_operand real)
+{
+    if (real.type == GEN_DF)
+        gen_refuse(p, "arithmetic on doubles");
+    return real.type == GEN_HF ? gen_unary(p, GEN_MOV, GEN_F, gen_literal(p, real)) : real;
+}
+
+/* As unsigned numbers, the bits of reals run through the classes in this order. */
 struct gen_operand gen_has_class(struct gen_program *p, struct gen_operand real, unsigned classes)
 {
-    static const struct {
-        uint32_t first, last;
-        uint8_t positive, negative; /* LLVM's bits */
-    } ranges[] = {
-        { 0, 0, 6, 5 },
-        { 1, 0x7fffff, 7, 4 },
-        { 0x800000, 0x7f7fffff, 8, 3 },
-        { 0x7f800000, 0x7f800000, 9, 2 },
-        { 0x7f800001, 0x7fbfffff, 0, 0 },
-        { 0x7fc00000, 0x7fffffff, 1, 1 },
-    };
+    /* LLVM's bits for zero, denormal, normal, infinity and both kinds of NaN, of each sign. */
+    static const uint8_t names[2][6] = { { 6, 7, 8, 9, 0, 1 }, { 5, 4, 3, 2, 0, 1 } };
+    uint32_t sign = 1U << (8 * gen_size_B(real) - 1),
+             normal = real.type == GEN_F ? 1 << 23 : 1 << 10;
+    uint32_t starts[] = { 0, 1, normal, sign - normal, sign - normal + 1, sign - normal / 2, sign };
     struct gen_operand bits = gen_bits_of(p, real), found = gen_view(gen_integer(0), GEN_UW, 0);
-    for (uint32_t sign = 0; sign < 2; sign++) {
+    for (uint32_t negative = 0; negative < 2; negative++) {
         unsigned wanted = 0;
-        for (unsigned i = 0; i < TG_COUNT(ranges); i++)
-            wanted |= (classes >> (sign ? ranges[i].negative : ranges[i].positive) & 1) << i;
+        for (unsigned i = 0; i < TG_COUNT(names[0]); i++)
+            wanted |= (classes >> names[negative][i] & 1) << i;
         while (wanted) {
             unsigned first = __builtin_ctz(wanted), end = first + __builtin_ctz(~(wanted >> first));
-            uint32_t start = sign << 31 | ranges[first].first;
+            uint32_t start = negative * sign + starts[first];
             struct gen_operand past =
                 gen_binary(p, GEN_ADD, GEN_UD, bits, gen_integer((int32_t)-start));
             struct gen_operand within = gen_compare_integers(
-                p, GEN_LE, past, gen_integer(ranges[end - 1].last - ranges[first].first), false);
+                p, GEN_LT, past, gen_integer(starts[end] - starts[first]), false);
             found = found.file == GEN_IMMEDIATE ? within : gen_logic(p, GEN_OR, found, within);
             wanted &= ~0U << end;
         }
@@ -48,14 +49,10 @@ struct gen_operand gen_has_class(struct gen_program *p, struct gen_operand real,
     return found;
 }
 
-/* Halves and doubles convert to and from floats alone. */
+/* Halves and doubles convert by way of floats. LLVM asks for that only where it is exact. */
 static struct gen_operand convert(struct gen_program *p, enum gen_type type, struct gen_operand a)
 {
-    if (a.file == GEN_IMMEDIATE && a.type != GEN_F)
-        a = gen_literal(p, a);
-    if (type != GEN_F && a.type != GEN_F)
-        gen_refuse(p, "a conversion of a half or a double");
-    return gen_unary(p, GEN_MOV, type, a);
+    return gen_convert(p, type, gen_convert(p, GEN_F, gen_promote(p, a)));
 }
 
 struct gen_operand gen_select_real(struct gen_selection *s, LLVMValueRef instruction)
@@ -83,15 +80,11 @@ struct gen_operand gen_select_real(struct gen_selection *s, LLVMValueRef instruc
     default:
         return (struct gen_operand){ 0 };
     }
-    if (type != GEN_F)
-        gen_refuse(p, "arithmetic on %s", type == GEN_HF ? "halves" : "doubles");
-    struct gen_operand a = gen_source(s, instruction, 0);
+    struct gen_operand a = gen_promote(p, gen_source(s, instruction, 0));
     if (opcode == LLVMFNeg)
-        return gen_negated(a);
-    struct gen_operand b = gen_source(s, instruction, 1);
-    return gen_binary(p,
-                      opcode == LLVMFMul   ? GEN_MUL
-                      : opcode == LLVMFDiv ? GEN_FDIV
-                                           : GEN_ADD,
-                      GEN_F, a, opcode == LLVMFSub ? gen_negated(b) : b);
+        return type == GEN_F ? gen_negated(a) : gen_convert(p, type, gen_negated(a));
+    struct gen_operand b = gen_promote(p, gen_source(s, instruction, 1));
+    enum gen_opcode chosen = opcode == LLVMFMul ? GEN_MUL : opcode == LLVMFDiv ? GEN_FDIV : GEN_ADD;
+    return gen_convert(p, type,
+                       gen_binary(p, chosen, GEN_F, a, opcode == LLVMFSub ? gen_negated(b) : b));
 }

@@ -115,6 +115,7 @@ struct gen_operand gen_divide(struct gen_program *p, struct gen_operand a, struc
 
 /* real.c */
 struct gen_operand gen_bits_of(struct gen_program *p, struct gen_operand real);
+struct gen_operand gen_promote(struct gen_program *p, struct gen_operand real); /* to a float */
 struct gen_operand gen_has_class(struct gen_program *p, struct gen_operand real, unsigned classes);
 
 /* memory.c. The arguments are those of the wide calls. */

@@ -68,7 +68,6 @@ void tg_add_attribute(struct tg_unit *unit, LLVMValueRef function, const char *n
 
 /* Kernels carry notes for later steps. One that was never set reads as 0. */
 #define TG_NOTE_KERNEL "tegula-kernel"
-#define TG_NOTE_FOR_GEN "tegula-for-gen"
 #define TG_NOTE_LOCAL_B "tegula-local-bytes"
 void tg_set_note(struct tg_unit *unit, LLVMValueRef function, const char *note, uint64_t value);
 uint64_t tg_note(LLVMValueRef function, const char *note);

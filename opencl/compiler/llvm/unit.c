@@ -123,8 +123,6 @@ bool tg_unit_is_for_gen(const struct tg_unit *unit)
 void tg_unit_link(struct tg_unit *unit, struct tg_bytes bitcode)
 {
     LLVMModuleRef module = parse(unit, bitcode);
-    if (module && strcmp(LLVMGetTarget(module), LLVMGetTarget(unit->module)) != 0)
-        tg_fail(unit, "the objects were compiled for different devices");
     if (module)
         absorb(unit, module);
 }

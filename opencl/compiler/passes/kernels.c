@@ -8,7 +8,6 @@ void tg_mark_kernels(struct tg_unit *unit)
         if (!LLVMIsDeclaration(function) &&
             (convention == LLVMSPIRKERNELCallConv || convention == LLVMPTXKernelCallConv)) {
             tg_set_note(unit, function, TG_NOTE_KERNEL, 1);
-            tg_set_note(unit, function, TG_NOTE_FOR_GEN, tg_unit_is_for_gen(unit));
             LLVMSetLinkage(function, LLVMExternalLinkage);
         }
         LLVMSetFunctionCallConv(function, LLVMCCallConv);

@@ -47,6 +47,7 @@ struct thread {
 /* Runs it until it ends, blocks or has had its turn. */
 void thread_run(struct thread *thread);
 void dispatch_free(struct dispatch *dispatch);
+void dispatch_record(const struct dispatch *dispatch);
 
 static inline uint32_t load_dword(const uint8_t *bytes)
 {

@@ -171,6 +171,7 @@ void gpgpu_walker(struct gpu *gpu, const uint32_t *packet)
     read_descriptor(&walk);
     read_shape(&walk);
     read_payload(&walk);
+    dispatch_record(&walk.dispatch);
 
     fenv_t callers;
     fegetenv(&callers);

@@ -31,10 +31,13 @@ else
 endif
 
 foreach name, dependency : sim_suites
+    program = executable(name, name + '.c', dependencies: dependency)
+    is_audited = name.startswith('intel-')
     test(
-        'sim-' + name, executable(name, name + '.c', dependencies: dependency),
+        'sim-' + name, is_audited ? sim_audit : program,
+        args: is_audited ? [name, program] : [],
         env: {
-            'LD_PRELOAD': sim_checked.full_path(),
+            (is_audited ? 'SIMULATOR' : 'LD_PRELOAD'): sim_checked.full_path(),
             'ASAN_OPTIONS': 'new_delete_type_mismatch=0', # Intel's compiler has one
         },
         depends: sim_checked,
