@@ -248,7 +248,7 @@ START_TEST(every_format_keeps_its_bits)
 {
     static const struct {
         cl_channel_type ours;
-        size_t channel_B;
+        uint32_t channel_B;
         GLenum type;
         bool is_integer;
         GLint theirs[3];
