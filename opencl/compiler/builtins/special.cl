@@ -30,6 +30,7 @@ EACH_WIDTH(QUIET_NAN, double, ulong, 0x7ff8000000000000ul)
 ZEROS(float, "f")
 ZEROS(double, "d")
 
+WITH_ZERO(double, asinpi, "_Z6asinpid", copysign(0., x))
 WITH_ZERO(double, atan, "_Z4atand", copysign(0., x))
 WITH_ZERO(double, sin, "_Z3sind", copysign(0., x))
 WITH_ZERO(double, tan, "_Z3tand", copysign(0., x))
@@ -44,3 +45,15 @@ WITH_ZERO(double, tan, "_Z3tand", copysign(0., x))
 EACH_WIDTH(SINCOS, global)
 EACH_WIDTH(SINCOS, local)
 EACH_WIDTH(SINCOS, private)
+
+/* libclc 22 goes wrong when y log x overflows. Every finite y past 2^70 gives the same power. */
+#define WITH_TAME_EXPONENT(name, mangled)                                     \
+    double libclc_##name(double x, double y) LIBCLC(mangled);                 \
+    OVERLOAD double name(double x, double y)                                  \
+    {                                                                         \
+        return libclc_##name(x, isfinite(y) ? clamp(y, -0x1p70, 0x1p70) : y); \
+    }                                                                         \
+    VECTORS_2(double, name)
+
+WITH_TAME_EXPONENT(pow, "_Z3powdd")
+WITH_TAME_EXPONENT(powr, "_Z4powrdd")

@@ -147,6 +147,8 @@ END_TEST
 static const char *const facts[] = {
     "isnan(nan((uint)zero)) && isnan(nan((ulong3)zero).z)",
     "!signbit(cospi(zero + .5f)) && !signbit(sinpi(zero + 1.)) && signbit(tanpi(zero + 1.f))",
+    "signbit(asinpi(-(double)zero)) && pow(zero - DBL_MAX, -DBL_MAX) == 0",
+    "powr((double2)(zero + DBL_MAX), -DBL_MAX).y == 0 && isnan(powr(zero + 1., (double)INFINITY))",
     "rootn(0x1p-140f, zero + 1) == 0x1p-140f && rootn((float2)8, (int2)(zero + 3)).y == 2",
     "remquo((float2)(zero - 7), (float2)2, &pair).y == 1 && pair.y == -4",
     "ctz((char)zero) == 8 && ctz((ulong3)(zero + 8)).z == 3 && mad_hi(1 << 30, zero + 8, 1) == 3",
