@@ -68,12 +68,27 @@
         atomic_store_explicit(flag, 0, order, scope);                                              \
     }
 
+/* libclc 22 makes these wrapping counters, which take a loop on a CPU and which Gen lacks. */
+#define STEP(space, type, name, sum)                \
+    OVERLOAD type name(volatile space type *object) \
+    {                                               \
+        return sum(object, (type)1);                \
+    }
+
+#define STEPS(space, type)                    \
+    STEP(space, type, atomic_inc, atomic_add) \
+    STEP(space, type, atomic_dec, atomic_sub) \
+    STEP(space, type, atom_inc, atomic_add)   \
+    STEP(space, type, atom_dec, atomic_sub)
+
 #define ATOMICS(space)      \
     ACCESSES(space, int)    \
     ACCESSES(space, uint)   \
     ACCESSES(space, float)  \
     ARITHMETIC(space, int)  \
     ARITHMETIC(space, uint) \
+    STEPS(space, int)       \
+    STEPS(space, uint)      \
     FLAG(space)
 
 ATOMICS(global)
