@@ -52,3 +52,18 @@ EACH_VECTOR(SMOOTHSTEP, double)
 EACH_INTEGER(COPIES_3)
 COPIES_3(float)
 COPIES_3(double)
+
+/* libclc 22 makes these LLVM's reductions, which do not split into scalars. */
+#define SIGN_TEST(n, type, name, fold)                                           \
+    OVERLOAD int name(type##n x)                                                 \
+    {                                                                            \
+        type folded = x[0];                                                      \
+        _Pragma("unroll") for (int i = 1; i < n; i++) folded = folded fold x[i]; \
+        return folded < 0;                                                       \
+    }
+#define SIGN_TESTS(type) EACH_VECTOR(SIGN_TEST, type, any, |) EACH_VECTOR(SIGN_TEST, type, all, &)
+
+SIGN_TESTS(char)
+SIGN_TESTS(short)
+SIGN_TESTS(int)
+SIGN_TESTS(long)

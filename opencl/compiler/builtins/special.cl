@@ -30,6 +30,7 @@ EACH_WIDTH(QUIET_NAN, double, ulong, 0x7ff8000000000000ul)
 ZEROS(float, "f")
 ZEROS(double, "d")
 
+WITH_ZERO(double, asin, "_Z4asind", copysign(0., x))
 WITH_ZERO(double, asinpi, "_Z6asinpid", copysign(0., x))
 WITH_ZERO(double, atan, "_Z4atand", copysign(0., x))
 WITH_ZERO(double, sin, "_Z3sind", copysign(0., x))

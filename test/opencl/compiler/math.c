@@ -149,6 +149,8 @@ static const char *const facts[] = {
     "!signbit(cospi(zero + .5f)) && !signbit(sinpi(zero + 1.)) && signbit(tanpi(zero + 1.f))",
     "signbit(asinpi(-(double)zero)) && pow(zero - DBL_MAX, -DBL_MAX) == 0",
     "powr((double2)(zero + DBL_MAX), -DBL_MAX).y == 0 && isnan(powr(zero + 1., (double)INFINITY))",
+    "any((char3)(1, zero, -1)) && !any((long16)zero)",
+    "all((short8)(zero - 1)) && !all((int2)(-1, zero))",
     "rootn(0x1p-140f, zero + 1) == 0x1p-140f && rootn((float2)8, (int2)(zero + 3)).y == 2",
     "remquo((float2)(zero - 7), (float2)2, &pair).y == 1 && pair.y == -4",
     "ctz((char)zero) == 8 && ctz((ulong3)(zero + 8)).z == 3 && mad_hi(1 << 30, zero + 8, 1) == 3",
