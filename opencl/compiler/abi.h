@@ -31,7 +31,14 @@ struct tg_printf_value {
 enum {
     TG_CPU_LANES =
         16, /* a bundle is this many neighbours along dimension 0, or fewer at a row's end */
+    TG_CPU_SUMS = 1024,
     TG_CPU_BOX_WIDTH = 64, /* of the boxes that go through tiled images */
+};
+
+/* An addition that has yet to reach memory. */
+struct tg_cpu_sum {
+    TG_GLOBAL uint32_t *address;
+    uint32_t value;
 };
 
 /* One work-group on the CPU. For a kernel that does not see groups, it is any box of work-items. */
@@ -47,7 +54,8 @@ struct tg_cpu_group {
     const TG_GLOBAL uint64_t *args;
     TG_LOCAL uint8_t *local_memory;
     TG_PRIVATE uint8_t *frames;
-    TG_GLOBAL void *launch; /* the host's */
+    TG_PRIVATE struct tg_cpu_sum *sums; /* the thread's TG_CPU_SUMS, if the code collects any */
+    TG_GLOBAL void *launch;             /* the host's */
 };
 
 /* With barriers, a frame starts with one of these, or with the number of the barrier it is at. */

@@ -111,7 +111,7 @@ compiler_module = shared_module(
         'widen/addresses.c', 'widen/bitcasts.c', 'widen/calls.c', 'widen/control.c',
         'widen/copies.c', 'widen/divergence.c', 'widen/graph.c', 'widen/instructions.c',
         'widen/parts.c', 'widen/privates.c', 'widen/runs.c', 'widen/widen.c',
-        'cpu/arithmetic.c', 'cpu/images.c', 'cpu/lanes.c', 'cpu/memory.c', 'cpu/scatter.c',
+        'cpu/arithmetic.c', 'cpu/images.c', 'cpu/lanes.c', 'cpu/memory.c', 'cpu/scatter.c', 'cpu/sums.c',
         'cpu/arguments.c', 'cpu/barriers.c', 'cpu/frame.c', 'cpu/generate.c',
         'cpu/primitives.c', 'cpu/specialise.c',
     ),

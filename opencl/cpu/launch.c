@@ -21,7 +21,7 @@ enum {
 struct launch {
     const struct tg_cpu_code *code;
     struct tg_cpu_group first; /* what all groups have in common */
-    uint64_t local_B, frames_B;
+    uint64_t local_B, frames_B, sums_B;
     uint64_t groups, share; /* a thread takes a share of consecutive groups at a time */
     atomic_uint_fast64_t next_group;
     atomic_bool printed;
@@ -53,12 +53,19 @@ static void run_share(const struct launch *launch, struct tg_cpu_group *group, u
     }
 }
 
+static void add_sums(const struct tg_cpu_sum *sums)
+{
+    for (size_t i = 0; i < TG_CPU_SUMS; i++)
+        if (sums[i].value)
+            __atomic_fetch_add(sums[i].address, sums[i].value, __ATOMIC_RELAXED);
+}
+
 /* One thread's part. If it finds no memory, it leaves the groups to the others. */
 static void run_groups(void *data, uint64_t index)
 {
     (void)index;
     struct launch *launch = data;
-    uint64_t scratch_B = launch->local_B + launch->frames_B;
+    uint64_t scratch_B = launch->local_B + launch->frames_B + launch->sums_B;
     uint8_t *scratch = NULL;
     if (launch->next_group >= launch->groups ||
         (scratch_B && !(scratch = aligned_alloc(SCRATCH_ALIGN_B, scratch_B))))
@@ -66,6 +73,8 @@ static void run_groups(void *data, uint64_t index)
     struct tg_cpu_group group = launch->first;
     group.local_memory = scratch;
     group.frames = scratch ? scratch + launch->local_B : NULL;
+    if (launch->sums_B)
+        group.sums = memset(group.frames + launch->frames_B, 0, launch->sums_B);
 
     /* The program may have chosen a rounding mode or traps, or flush denormals. */
     femode_t mode;
@@ -75,6 +84,8 @@ static void run_groups(void *data, uint64_t index)
     while ((first = atomic_fetch_add(&launch->next_group, launch->share)) < launch->groups)
         run_share(launch, &group, first);
     fesetmode(&mode);
+    if (group.sums)
+        add_sums(group.sums);
     free(scratch);
 }
 
@@ -114,11 +125,13 @@ static cl_int run(struct tg_engine *engine, struct launch *launch)
     launch->groups = count[0] * count[1] * count[2];
     launch->share =
         tg_div_up(launch->groups, (uint64_t)tg_engine_threads(engine) * SHARES_PER_THREAD);
-    uint64_t lanes = launch->code->frame_lanes;
+    uint64_t lanes = launch->code->needs.frame_lanes;
     uint64_t frames = lanes ? tg_div_up(size[0], lanes) * size[1] * size[2] : 1;
-    if (launch->code->frame_B > INT64_MAX / frames)
+    if (launch->code->needs.frame_B > INT64_MAX / frames)
         return CL_OUT_OF_RESOURCES;
-    launch->frames_B = tg_round_up(frames * launch->code->frame_B, SCRATCH_ALIGN_B);
+    launch->frames_B = tg_round_up(frames * launch->code->needs.frame_B, SCRATCH_ALIGN_B);
+    launch->sums_B =
+        launch->code->needs.collects_sums ? TG_CPU_SUMS * sizeof(struct tg_cpu_sum) : 0;
 
     tg_engine_for_each(engine, tg_min(tg_engine_threads(engine), launch->groups), run_groups,
                        launch);
@@ -150,7 +163,7 @@ cl_int tg_launch(struct tg_engine *engine, struct tg_module *executable,
         error = tg_variant_find(executable, kernel, key, print, &launch.code, log);
     }
     if (!error && !kernel->sees_groups)
-        tg_cut_boxes(kernel, args, launch.code->crosses_rows, threads, &launch.first);
+        tg_cut_boxes(kernel, args, launch.code->needs.crosses_rows, threads, &launch.first);
     if (!error)
         error = run(engine, &launch);
     free(constants);

@@ -143,7 +143,8 @@ void tg_cpu_lower_barriers(struct tg_cpu_job *job)
     LLVMPositionBuilderAtEnd(unit->builder,
                              LLVMInsertBasicBlockInContext(unit->context, start, ""));
     LLVMValueRef frame = tg_build_call(unit, TG_PRIMITIVE "frame", unit->pointer, NULL, 0);
-    job->frame = (struct tg_cpu_frame){ sizeof(int32_t), sizeof(int32_t), job->lanes };
+    job->needs.frame_B = job->needs.frame_align_B = sizeof(int32_t);
+    job->needs.frame_lanes = job->lanes;
     place_allocas(job, frame);
     LLVMValueRef resume = LLVMBuildSwitch(
         unit->builder, LLVMBuildLoad2(unit->builder, unit->i32, frame, ""), start, 0);

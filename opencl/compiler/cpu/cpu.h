@@ -18,7 +18,7 @@ struct tg_cpu_job {
     LLVMValueRef function; /* that runs a work-item, and later a bundle of them */
     unsigned lanes;
     bool has_masks; /* the processor loads, stores, gathers and scatters under a mask */
-    struct tg_cpu_frame frame;
+    struct tg_cpu_needs needs;
 };
 
 /* Puts the constants of the key in place of the image and sampler arguments. */
@@ -26,6 +26,9 @@ void tg_cpu_specialise(struct tg_cpu_job *job);
 
 /* Gives the work-item its own copy of each struct that is passed by value. */
 void tg_cpu_copy_structs(struct tg_cpu_job *job);
+
+/* Notes whether the atomic additions to global memory can wait until the launch ends. */
+void tg_cpu_find_sums(struct tg_cpu_job *job);
 
 /* Inlines the image primitives, which become the code for one format and one tiling. */
 void tg_cpu_inline_images(struct tg_cpu_job *job);
@@ -47,6 +50,9 @@ void tg_cpu_move_large_arrays(struct tg_cpu_job *job);
 
 /* Lowers the wide loads, stores and atomics. */
 void tg_cpu_lower_memory(struct tg_cpu_job *job);
+
+/* Makes the additions wait, if tg_cpu_find_sums found that they can. */
+void tg_cpu_collect_sums(struct tg_cpu_job *job);
 
 /* Lowers the other wide calls to primitives whose operands OpenCL C can spell. */
 void tg_cpu_lower_wide_calls(struct tg_cpu_job *job);

@@ -15,11 +15,11 @@ void tg_cpu_drop_lifetimes(struct tg_cpu_job *job)
 
 void tg_cpu_move_to_frame(struct tg_cpu_job *job, LLVMValueRef alloca, LLVMValueRef frame)
 {
-    struct tg_cpu_frame *layout = &job->frame;
+    struct tg_cpu_needs *needs = &job->needs;
     uint64_t align_B = LLVMGetAlignment(alloca);
-    uint64_t offset_B = tg_round_up(layout->size_B, align_B);
-    layout->size_B = offset_B + tg_alloca_size_B(&job->unit, alloca);
-    layout->align_B = tg_max(layout->align_B, align_B);
+    uint64_t offset_B = tg_round_up(needs->frame_B, align_B);
+    needs->frame_B = offset_B + tg_alloca_size_B(&job->unit, alloca);
+    needs->frame_align_B = tg_max(needs->frame_align_B, align_B);
     tg_replace(alloca, tg_build_offset(&job->unit, frame, offset_B));
 }
 

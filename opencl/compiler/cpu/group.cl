@@ -116,6 +116,17 @@ const global ulong *__tg_cpu_args(const struct item *item)
     return item->group.args;
 }
 
+void __tg_cpu_add_later(const struct item *item, global uint *address, uint value)
+{
+    struct tg_cpu_sum *sum = &item->group.sums[(ulong)address / sizeof value % TG_CPU_SUMS];
+    if (__builtin_expect(sum->address != address, false)) {
+        if (sum->value)
+            __atomic_fetch_add(sum->address, sum->value, __ATOMIC_RELAXED);
+        *sum = (struct tg_cpu_sum){ address };
+    }
+    sum->value += value;
+}
+
 /* A group runs on one thread, but programs also use fences to pass data to other groups. */
 void __tg_cpu_fence(const struct item *item, uint flags)
 {

@@ -73,7 +73,7 @@ static void lower_row(struct tg_cpu_job *job, LLVMValueRef call, const char *nam
 
 static void lower_note(struct tg_cpu_job *job, LLVMValueRef call)
 {
-    job->frame.crosses_rows = true;
+    job->needs.crosses_rows = true;
     LLVMInstructionEraseFromParent(call);
 }
 

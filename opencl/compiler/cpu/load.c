@@ -111,11 +111,8 @@ static bool bind_symbols(const struct loader *loader, struct tg_cpu_code *code)
 
         if (strcmp(name, TG_CPU_RUN) == 0) {
             code->run = (void (*)(const struct tg_cpu_group *))address;
-        } else if (strcmp(name, TG_CPU_FRAME) == 0) {
-            const struct tg_cpu_frame *frame = (const struct tg_cpu_frame *)address;
-            code->frame_B = frame->size_B;
-            code->frame_lanes = frame->lanes;
-            code->crosses_rows = frame->crosses_rows;
+        } else if (strcmp(name, TG_CPU_NEEDS) == 0) {
+            code->needs = *(const struct tg_cpu_needs *)address;
         }
     }
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../backend.h"
+#include "object.h"
 
 struct tg_cpu_group;
 struct tg_printf_value;
@@ -12,9 +13,7 @@ typedef int tg_printf_function(const struct tg_cpu_group *group, const char *for
 /* A kernel in memory, ready to run. */
 struct tg_cpu_code {
     void (*run)(const struct tg_cpu_group *group);
-    uint64_t frame_B;     /* of private memory that is not on the stack */
-    uint64_t frame_lanes; /* items to a frame, or 0 if those of a group take turns in one */
-    bool crosses_rows;
+    struct tg_cpu_needs needs;
     struct tg_bytes mapping;
 };
 

@@ -31,13 +31,13 @@ static void lower(struct tg_unit *unit, LLVMValueRef call, LLVMValueRef item)
     free(args);
 }
 
-static void add_frame_layout(struct tg_unit *unit, struct tg_cpu_frame frame)
+static void add_needs(struct tg_unit *unit, struct tg_cpu_needs needs)
 {
-    LLVMValueRef value = LLVMConstStringInContext2(unit->context, (char *)&frame, sizeof frame, 1);
-    LLVMValueRef variable = LLVMAddGlobal(unit->module, LLVMTypeOf(value), TG_CPU_FRAME);
+    LLVMValueRef value = LLVMConstStringInContext2(unit->context, (char *)&needs, sizeof needs, 1);
+    LLVMValueRef variable = LLVMAddGlobal(unit->module, LLVMTypeOf(value), TG_CPU_NEEDS);
     LLVMSetInitializer(variable, value);
     LLVMSetGlobalConstant(variable, true);
-    LLVMSetAlignment(variable, _Alignof(struct tg_cpu_frame));
+    LLVMSetAlignment(variable, _Alignof(struct tg_cpu_needs));
 }
 
 static void add_run(struct tg_cpu_job *job)
@@ -49,10 +49,11 @@ static void add_run(struct tg_cpu_job *job)
     tg_add_attribute(unit, run, "nounwind");
     LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, run, ""));
     LLVMValueRef args[] = { LLVMGetParam(run, 0), tg_i32(unit, job->lanes),
-                            tg_i64(unit, job->frame.size_B) };
-    tg_build_call(
-        unit, job->frame.lanes ? TG_PRIMITIVE "cpu_run_in_steps" : TG_PRIMITIVE "cpu_run_in_turn",
-        LLVMVoidTypeInContext(unit->context), args, job->frame.lanes ? 3 : 2);
+                            tg_i64(unit, job->needs.frame_B) };
+    tg_build_call(unit,
+                  job->needs.frame_lanes ? TG_PRIMITIVE "cpu_run_in_steps"
+                                         : TG_PRIMITIVE "cpu_run_in_turn",
+                  LLVMVoidTypeInContext(unit->context), args, job->needs.frame_lanes ? 3 : 2);
     LLVMBuildRetVoid(unit->builder);
     job->function = run;
 }
@@ -63,11 +64,11 @@ void tg_cpu_lower_primitives(struct tg_cpu_job *job)
     TG_EACH_INSTRUCTION (instruction, job->function)
         if (tg_calls(instruction, TG_PRIMITIVE))
             lower(unit, instruction, LLVMGetParam(job->function, 0));
-    job->frame.size_B = tg_round_up(job->frame.size_B, tg_max(job->frame.align_B, 1));
+    job->needs.frame_B = tg_round_up(job->needs.frame_B, tg_max(job->needs.frame_align_B, 1));
     add_run(job);
     tg_cpu_link_library(unit);
     tg_link_builtins(unit);
     if (!unit->error)
         tg_inline_all(unit);
-    add_frame_layout(unit, job->frame);
+    add_needs(unit, job->needs);
 }

@@ -1,4 +1,5 @@
 /* Widened kernels give the results that one lane gives. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,6 +120,29 @@ START_TEST(a_lock_does_not_hold_up_its_own_bundle)
 }
 END_TEST
 
+/* The first can wait for the launch's end, over more bins than a thread keeps. The others cannot.
+ */
+static const char *const additions[] = {
+    "atomic_inc(p + i * 7 % 3000); atomic_add(p + 3000, 2);",
+    "if (i < 3000) { atomic_add(p + i, 1); p[i] *= 3; } atomic_add(p + 3000, 2);",
+    "if (i < 3000) { atomic_add(p + i, 2); atomic_xor(p + i, 1); } atomic_add(p + 3000, 2);",
+    "if (i < 3000) for (int n = 0; n < 3 && !(p[i] & 4); n++) atomic_inc(p + i); else atomic_add(p "
+    "+ 3000, 3);",
+};
+
+START_TEST(no_addition_is_lost_or_late)
+{
+    static uint32_t bins[3001];
+    memset(bins, 0, sizeof bins);
+    char source[300];
+    snprintf(source, sizeof source,
+             "kernel void k(global uint *p) { uint i = get_global_id(0); %s }", additions[_i]);
+    rig_run(source, "-w", 9000, 0, bins);
+    for (size_t i = 0; i < COUNT(bins); i++)
+        ck_assert_uint_eq(bins[i], i < 3000 ? 3 : 18000);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("compiler-widening");
@@ -128,5 +152,6 @@ Suite *test_suite(void)
     TCase *others = test_case(suite, "rows");
     tcase_add_loop_test(others, rows_of_images_agree, 0, COUNT(formats) * COUNT(tilings));
     tcase_add_test(others, a_lock_does_not_hold_up_its_own_bundle);
+    tcase_add_loop_test(others, no_addition_is_lost_or_late, 0, COUNT(additions));
     return suite;
 }
