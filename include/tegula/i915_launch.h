@@ -72,6 +72,11 @@ struct tg_i915_launch {
     uint32_t addressed_count;
     /* Bypasses the GPU's L3, so that the CPU may meanwhile write other bytes of the same lines. */
     bool uncached;
+    /*
+     * Gives threads blocks of 4 x 4 work-items, which suit the sampler's cache, and not runs of a
+     * row. Ignored unless the group is made of whole blocks.
+     */
+    bool in_blocks;
 };
 
 /*

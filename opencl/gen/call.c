@@ -98,6 +98,7 @@ void rt_gen_call_init(struct rt_gen_call *call, const struct rt_gen_kernel *kern
         .samplers = call->samplers,
         .sampler_count = code->sampler_count,
         .addressed = call->addressed,
+        .in_blocks = code->binding_count > 0, /* until it is given a buffer, which likes rows */
     };
     memcpy(call->payload, tg_gen_part(code, code->payload), code->payload.size_B);
     set_range(call, range);
@@ -136,6 +137,7 @@ void rt_gen_set_value(struct rt_gen_call *call, uint32_t index, const void *valu
 void rt_gen_set_buffer(struct rt_gen_call *call, uint32_t index, struct tg_memory memory)
 {
     put_address(call, place_of(call, index).payload_B, memory);
+    call->launch.in_blocks = false;
 }
 
 void rt_gen_set_local(struct rt_gen_call *call, uint32_t index, uint32_t size_B)

@@ -115,6 +115,16 @@ static void write_binding(const struct tg_dispatch *dispatch, struct tg_batch *b
     memcpy(heap + dispatch->table_B + index * sizeof state_B, &state_B, sizeof state_B);
 }
 
+/* The number, counted along the group's rows, of the work-item that takes the nth of its lanes. */
+static uint32_t item_in_lane(const struct tg_i915_launch *launch, uint32_t n)
+{
+    const uint32_t side = 4, width = launch->group_size[0];
+    if (!launch->in_blocks || width % side || launch->group_size[1] % side)
+        return n;
+    uint32_t in_band = n % (side * width), block = in_band / (side * side);
+    return n - in_band + in_band / side % side * width + block * side + n % side;
+}
+
 /* In memory the arguments come first, and then each thread's local ids. */
 static void write_payload(const struct tg_dispatch *dispatch, uint8_t *heap)
 {
@@ -125,10 +135,11 @@ static void write_payload(const struct tg_dispatch *dispatch, uint8_t *heap)
 
     uint8_t *ids = heap + dispatch->payload_B + dispatch->argument_registers * TG_REGISTER_B;
     uint32_t thread_B = dispatch->thread_registers * TG_REGISTER_B;
-    for (uint32_t item = 0; item < dispatch->items; item++) {
-        uint8_t *lane = ids + item / kernel->simd_width * thread_B +
-                        item % kernel->simd_width * sizeof(uint16_t);
-        for (uint32_t axis = 0, rest = item; axis < kernel->local_id_axes; axis++) {
+    for (uint32_t n = 0; n < dispatch->items; n++) {
+        uint8_t *lane =
+            ids + n / kernel->simd_width * thread_B + n % kernel->simd_width * sizeof(uint16_t);
+        for (uint32_t axis = 0, rest = item_in_lane(launch, n); axis < kernel->local_id_axes;
+             axis++) {
             uint16_t id = (uint16_t)(rest % launch->group_size[axis]);
             memcpy(lane + axis * thread_B / kernel->local_id_axes, &id, sizeof id);
             rest /= launch->group_size[axis];

@@ -36,6 +36,8 @@ static const struct tg_i915_launch shapes[] = {
     { .group_size = { 1, 1, 1 }, .groups = { 3, 2, 2 } },
     { .group_size = { 5, 3, 3 }, .groups = { 2, 3, 2 } },
     { .group_size = { 4, 8, 8 }, .groups = { 1, 1, 3 } },
+    { .group_size = { 12, 8, 2 }, .groups = { 2, 1, 2 }, .in_blocks = true },
+    { .group_size = { 8, 6, 2 }, .groups = { 1, 2, 1 }, .in_blocks = true },
 };
 
 START_TEST(every_work_item_runs_once_with_its_ids)
