@@ -183,6 +183,8 @@ struct gen_operand gen_unary(struct gen_program *p, enum gen_opcode opcode, enum
 struct gen_operand gen_binary(struct gen_program *p, enum gen_opcode opcode, enum gen_type type,
                               struct gen_operand a, struct gen_operand b)
 {
+    if (opcode == GEN_ADD && b.file == GEN_IMMEDIATE && b.type == GEN_D && !b.bits && !a.negate)
+        return gen_convert(p, type, a);
     return compute(p, type, (struct gen_instruction){ opcode, .from = { a, b } });
 }
 

@@ -25,7 +25,7 @@ static unsigned stride_code(unsigned stride)
 
 static unsigned file_code(struct gen_operand operand)
 {
-    return operand.file == GEN_GENERAL ? FILE_GENERAL : FILE_SPECIAL;
+    return operand.file == GEN_SPECIAL ? FILE_SPECIAL : FILE_GENERAL;
 }
 
 /* The register's number, and five bits for the byte in it. */
@@ -101,6 +101,7 @@ static void put_source(uint64_t word[2], const struct gen_instruction *instructi
     struct gen_region region = gen_region(instruction, source);
     put(word, kind, file_code(source) | source.type << 2);
     put(word, low, place(source) | source.absolute << 13 | source.negate << 14);
+    put(word, low + 15, source.file == GEN_INDIRECT);
     put(word, low + 16,
         stride_code(region.horizontal) | log2_of(region.width) << 2 |
             stride_code(region.vertical) << 5);

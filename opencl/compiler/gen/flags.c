@@ -96,7 +96,8 @@ static void assign(struct cache *cache, struct gen_instruction instruction)
         cache->masks[flag] = made;
         instruction.flag = flag_operand(flag, false);
     } else if (to.file == GEN_VIRTUAL && to.type == GEN_UW && cache->next_predicate[to.number] &&
-               !cache->p->registers[to.number].is_phi && flag < 0) {
+               instruction.opcode != GEN_MOV && !cache->p->registers[to.number].is_phi &&
+               flag < 0) {
         made = to;
         flag = claim(cache, made);
         instruction.to = flag_operand(flag, false);

@@ -10,8 +10,7 @@ struct value {
 
 static bool gathers(const struct gen_program *p, const struct gen_instruction *instruction)
 {
-    return gen_is_copy(instruction) && instruction->to.stride &&
-           !p->registers[instruction->to.number].is_phi &&
+    return gen_is_copy(instruction) && !p->registers[instruction->to.number].is_phi &&
            !p->registers[instruction->from[0].number].is_phi;
 }
 
@@ -30,7 +29,7 @@ static struct value *survey(struct gen_program *p)
                 value->stays = true;
             value->stays |= gen_opcodes[instruction->opcode].traits & GEN_MESSAGE;
         }
-        if (gathers(p, instruction) && instruction->lanes < p->lanes)
+        if (gathers(p, instruction) && instruction->lanes == p->lanes / 2)
             values[instruction->from[0].number].half_moves++;
     }
     return values;
@@ -50,6 +49,22 @@ static void compute_half(const struct gen_program *p, struct gen_instruction *mo
     *move = half;
 }
 
+/* A counter steps last, since what still reads its old value would need a copy of that. */
+static void delay_step(const struct gen_program *p, struct gen_instruction *move,
+                       const struct value *values, const uint32_t *reads)
+{
+    if (!gen_is_copy(move) || !p->registers[move->to.number].is_phi)
+        return;
+    const struct value *value = &values[move->from[0].number];
+    if (value->stays || reads[move->from[0].number] > 1 || value->definition->opcode != GEN_ADD ||
+        value->definition->from[1].file != GEN_IMMEDIATE ||
+        gen_size_B(value->definition->to) != gen_size_B(move->to))
+        return;
+    struct gen_operand to = move->to;
+    *move = *value->definition;
+    move->to.bits = to.bits;
+}
+
 void gen_forward(struct gen_program *p)
 {
     const uint32_t *reads = gen_count_references(p, false);
@@ -60,6 +75,7 @@ void gen_forward(struct gen_program *p)
             is_message[operand->number] |= gen_opcodes[instruction->opcode].traits & GEN_MESSAGE;
 
     GEN_EACH (move, p->code) {
+        delay_step(p, move, values, reads);
         if (!gathers(p, move) || !is_message[move->to.number])
             continue;
         uint32_t from = move->from[0].number;

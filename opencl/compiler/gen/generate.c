@@ -32,22 +32,24 @@ static void load_kernel(struct job *job)
 {
     struct tg_unit *unit = &job->unit;
     struct gen_selection *s = &job->selection;
-    LLVMSetDataLayout(unit->module, "e-i64:64-i128:128-v16:16-v32:32-n16:32:64");
+    /* As nvptx64, but so that LLVM prefers 32-bit integers. */
+    LLVMSetDataLayout(unit->module, "e-i64:64-i128:128-v16:16-v32:32-n32");
     s->function = tg_load_kernel(unit, job->executable, s->info->name);
     check(job);
     gen_bind_resources(s);
 }
 
-/* The library's primitives only compute, and LLVM is not to turn their constants into phis. */
 static void optimize(struct job *job)
 {
     struct tg_unit *unit = &job->unit;
     LLVMValueRef function = job->selection.function;
     LLVMAddTargetDependentFunctionAttr(function, "no-jump-tables", "true");
     tg_optimize_item(unit, function);
+    gen_unroll(unit, function);
     tg_unit_run(unit, "function(aggressive-instcombine,dse),globaldce");
+    gen_merge_accesses(unit, function);
     check(job);
-    tg_widen(unit, function, job->program.lanes, TG_WIDEN_ANY_ITEMS);
+    tg_widen(unit, function, job->program.lanes, TG_WIDEN_ANY_ITEMS | TG_WIDEN_NO_TRAPS);
     check(job);
 }
 

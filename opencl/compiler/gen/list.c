@@ -6,14 +6,13 @@
 static void print_place(FILE *text, struct gen_operand operand, bool has_element)
 {
     static const char *const specials[] = {
-        [GEN_FLAGS / 16] = "f",
-        [GEN_STATE / 16] = "sr",
-        [GEN_CONTROL / 16] = "cr",
-        [GEN_NOTIFICATION / 16] = "n",
+        [GEN_ADDRESS / 16] = "a",  [GEN_FLAGS / 16] = "f",        [GEN_STATE / 16] = "sr",
+        [GEN_CONTROL / 16] = "cr", [GEN_NOTIFICATION / 16] = "n",
     };
     unsigned whole = operand.offset_B / GEN_REGISTER_B;
-    if (operand.file == GEN_SPECIAL && operand.number == GEN_NULL) {
-        fputs("null", text);
+    if (operand.file == GEN_INDIRECT ||
+        (operand.file == GEN_SPECIAL && operand.number == GEN_NULL)) {
+        fputs(operand.file == GEN_INDIRECT ? "r[a0.0]" : "null", text);
         return;
     }
     if (operand.file == GEN_SPECIAL)

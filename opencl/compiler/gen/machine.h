@@ -17,6 +17,7 @@ enum {
     GEN_REGISTER_B = 32,
     GEN_LAST_REGISTER = 127, /* kept for the message that ends the thread, as r0 is for headers */
     GEN_INSTRUCTION_B = 16,
+    GEN_LINE_B = 64, /* aligned so, a line lies within a page of its buffer */
 };
 
 /* The values of these three are the hardware's. */
@@ -46,6 +47,7 @@ enum gen_condition {
 
 enum gen_special {
     GEN_NULL = 0x00,
+    GEN_ADDRESS = 0x10,
     GEN_FLAGS = 0x30,
     GEN_STATE = 0x70,
     GEN_CONTROL = 0x80,
@@ -61,6 +63,7 @@ extern const struct gen_type_info {
 
 enum gen_opcode {
     GEN_LABEL,
+    GEN_PICK, /* the dword of a line that a register has the offset of; splitting replaces it */
     GEN_MOV,
     GEN_SEL,
     GEN_NOT,
@@ -117,6 +120,7 @@ enum gen_file {
     GEN_VIRTUAL,
     GEN_GENERAL,
     GEN_SPECIAL,
+    GEN_INDIRECT, /* where the address register points */
     GEN_IMMEDIATE,
 };
 
@@ -269,7 +273,7 @@ bool gen_allocate_registers(struct gen_program *p);
 /* For the allocator: moves the marked registers to scratch space. */
 void gen_spill(struct gen_program *p, const bool *marked);
 
-/* Halves the instructions that are too wide for the hardware. */
+/* Makes two instructions of each that the hardware cannot do in one. */
 void gen_split(struct gen_program *p);
 
 /* Gives p->code.count instructions at most. */

@@ -21,6 +21,7 @@ enum {
 
 const struct gen_opcode_info gen_opcodes[GEN_OPCODES] = {
     [GEN_LABEL] = { "label" },
+    [GEN_PICK] = { "pick", 0, 2 },
     [GEN_MOV] = { "mov", 1, 1 },
     [GEN_SEL] = { "sel", 2, 2, GEN_COMMUTES }, /* with its predicate inverted */
     [GEN_NOT] = { "not", 4, 1 },

@@ -78,6 +78,8 @@ uint32_t gen_extent_B(const struct gen_instruction *instruction, const struct ge
         return GEN_REGISTER_B * (operand == &instruction->to
                                      ? message->response
                                      : message->lengths[operand - instruction->from]);
+    if (instruction->opcode == GEN_PICK && operand == instruction->from)
+        return GEN_LINE_B;
     return ((instruction->lanes - 1U) * operand->stride + 1) * gen_size_B(*operand);
 }
 

@@ -58,6 +58,8 @@ static struct gen_operand inbox_of(struct gen_selection *s, LLVMValueRef phi)
 
 static void pass_values(struct gen_selection *s, LLVMBasicBlockRef from, LLVMBasicBlockRef to)
 {
+    if (from != to)
+        gen_forget_lines(s, to);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(to); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
         unsigned i = 0;
@@ -91,7 +93,7 @@ static struct gen_instruction jump_on(struct gen_selection *s, LLVMValueRef cond
 static void branch(struct gen_selection *s, LLVMValueRef instruction, uint32_t next_label)
 {
     unsigned count = LLVMGetNumSuccessors(instruction);
-    uint32_t labels[2] = { s->p->label_count - 1 };
+    uint32_t labels[2] = { s->end_label };
     for (unsigned i = 0; i < count; i++) {
         LLVMBasicBlockRef block = LLVMGetSuccessor(instruction, i);
         labels[i] = block_value(s, block)->number;
@@ -191,6 +193,8 @@ static void select_instruction(struct gen_selection *s, LLVMValueRef instruction
     gen_value(s, instruction)->parts = call.results;
     if (opcode == LLVMCall) {
         select_call(s, call);
+    } else if (opcode == LLVMLoad && gen_value(s, instruction)->inbox.file) {
+        call.results[0] = gen_load_from_line(s, instruction);
     } else if (opcode == LLVMLoad || opcode == LLVMStore) {
         select_access(s, call, opcode == LLVMStore);
     } else if (opcode == LLVMFence) {
@@ -229,11 +233,11 @@ static void begin_thread(struct gen_selection *s)
     gen_move(p, gen_view(header, GEN_UD, 28), gen_integer(UINT16_MAX));
 }
 
-static void end_thread(struct gen_program *p)
+static void end_thread(struct gen_program *p, uint32_t label)
 {
     struct gen_operand header = gen_header(0), last = gen_header(8 * GEN_LAST_REGISTER);
     header.stride = last.stride = 1;
-    gen_add(p, (struct gen_instruction){ GEN_LABEL, .label = p->label_count - 1 });
+    gen_add(p, (struct gen_instruction){ GEN_LABEL, .label = label });
     gen_emit(p, (struct gen_instruction){ GEN_MOV, 8, .to = last, .from = { header } });
     gen_send(p, (struct gen_send){
                     { GEN_END_OF_THREAD, GEN_SPAWNER, .is_last = true }, 8, .header = last });
@@ -256,7 +260,8 @@ void gen_select(struct gen_selection *s)
     struct gen_program *p = s->p;
     uint32_t count = LLVMCountBasicBlocks(s->function);
     LLVMBasicBlockRef *order = GEN_NEW(p, LLVMBasicBlockRef, count);
-    uint32_t first = order_blocks(s, order, count), end_label = p->label_count++;
+    uint32_t first = order_blocks(s, order, count);
+    s->end_label = p->label_count++;
     for (uint32_t i = count; i-- > first;)
         TG_EACH (instruction, LLVMGetLastInstruction(order[i]), LLVMGetPreviousInstruction)
             gen_find_narrow(s, instruction);
@@ -268,11 +273,11 @@ void gen_select(struct gen_selection *s)
         TG_EACH (instruction, LLVMGetFirstInstruction(order[i]), LLVMGetNextInstruction) {
             if (LLVMIsATerminatorInst(instruction))
                 branch(s, instruction,
-                       i + 1 < count ? block_value(s, order[i + 1])->number : end_label);
+                       i + 1 < count ? block_value(s, order[i + 1])->number : s->end_label);
             else
                 select_instruction(s, instruction);
         }
     }
-    end_thread(p);
+    end_thread(p, s->end_label);
     fix_registers(s);
 }

@@ -22,7 +22,7 @@ enum {
 struct gen_value {
     LLVMValueRef key;
     struct gen_operand *parts; /* one, unless it is a struct or an OpenCL vector */
-    struct gen_operand inbox;  /* of a phi */
+    struct gen_operand inbox;  /* what the blocks before leave for a phi, or for a load's line */
     uint32_t number;           /* a block's label, or a variable's offset plus one */
     bool is_narrow;            /* of a 64-bit integer: only the low half is ever needed */
 };
@@ -43,6 +43,7 @@ struct gen_selection {
 
     struct gen_value *values;
     size_t value_room;
+    uint32_t end_label;
     struct gen_operand active, scratch_header, lane_numbers, local_ids[3];
 };
 
@@ -61,6 +62,10 @@ void gen_bind_resources(struct gen_selection *s);
 /* A parameter, or part of what the payload holds for an argument. */
 struct gen_operand gen_argument(struct gen_selection *s, uint32_t arg, uint32_t offset_B,
                                 enum gen_type type);
+
+/* unroll.c and merge.c: between optimisation and widening. */
+void gen_unroll(struct tg_unit *unit, LLVMValueRef function);
+void gen_merge_accesses(struct tg_unit *unit, LLVMValueRef function);
 
 /* constants.c: lays out the variables that are still used. */
 void gen_place_constants(struct gen_selection *s);
@@ -90,6 +95,13 @@ struct gen_operand gen_is_odd(struct gen_program *p, struct gen_operand integer)
 LLVMOpcode gen_opcode_of(LLVMValueRef value);
 /* Whether it is an integer constant, or a splat of one. */
 bool gen_is_known(LLVMValueRef value, uint64_t *number);
+
+/* Whether no load may move past it, before widening or after. */
+bool gen_orders_memory(LLVMValueRef instruction);
+
+/* lines.c: on each way into a block, and then for each load that this gave an inbox. */
+void gen_forget_lines(struct gen_selection *s, LLVMBasicBlockRef block);
+struct gen_operand gen_load_from_line(struct gen_selection *s, LLVMValueRef load);
 
 /* narrow.c: sets is_narrow. Call it for each instruction, users first. */
 void gen_find_narrow(struct gen_selection *s, LLVMValueRef instruction);

@@ -14,11 +14,22 @@ static bool is_too_wide(const struct gen_instruction *instruction)
     return traits & GEN_EIGHT;
 }
 
+static void pick(struct gen_program *p, const struct gen_instruction *instruction)
+{
+    struct gen_operand start = { GEN_IMMEDIATE, GEN_UW, .bits = instruction->from[0].offset_B };
+    gen_add(p, (struct gen_instruction){ GEN_ADD, 1, .to = gen_special(GEN_ADDRESS, GEN_UW, 0),
+                                         .from = { instruction->from[1], start } });
+    gen_add(p, (struct gen_instruction){ GEN_MOV, 1, .to = instruction->to,
+                                         .from = { { GEN_INDIRECT, instruction->to.type } } });
+}
+
 void gen_split(struct gen_program *p)
 {
     struct gen_code code = gen_rewrite(p);
     GEN_EACH (instruction, code) {
-        if (is_too_wide(instruction)) {
+        if (instruction->opcode == GEN_PICK) {
+            pick(p, instruction);
+        } else if (is_too_wide(instruction)) {
             gen_add(p, gen_half(*instruction, 0));
             gen_add(p, gen_half(*instruction, 8));
         } else {

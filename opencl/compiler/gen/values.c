@@ -1,4 +1,5 @@
 /* From LLVM's values and types to operands. */
+#include "../widen/widen.h"
 #include "select.h"
 
 struct gen_value *gen_value(struct gen_selection *s, LLVMValueRef key)
@@ -234,4 +235,18 @@ bool gen_is_known(LLVMValueRef value, uint64_t *number)
         return false;
     *number = LLVMConstIntGetZExtValue(value);
     return true;
+}
+
+bool gen_orders_memory(LLVMValueRef instruction)
+{
+    static const char *const names[] = { TG_PRIMITIVE "barrier", TG_PRIMITIVE "fence",
+                                         TG_WIDE "store", TG_WIDE "atomic", TG_WIDE "swap" };
+    for (size_t i = 0; i < TG_COUNT(names); i++)
+        if (tg_calls(instruction, names[i]))
+            return true;
+    if (LLVMIsALoadInst(instruction))
+        return LLVMGetVolatile(instruction) ||
+               LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+    return LLVMIsAStoreInst(instruction) || LLVMIsAFenceInst(instruction) ||
+           LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
 }

@@ -173,7 +173,7 @@ static LLVMValueRef write_binary(struct tg_widener *w, LLVMValueRef old)
         return LLVMBuildICmp(w->builder, LLVMGetICmpPredicate(old), left, right, "");
     if (LLVMIsAFCmpInst(old))
         return LLVMBuildFCmp(w->builder, LLVMGetFCmpPredicate(old), left, right, "");
-    if (tg_is_division(old) && !tg_has_safe_divisor(old)) {
+    if (tg_is_division(old) && !tg_has_safe_divisor(old) && !(w->flags & TG_WIDEN_NO_TRAPS)) {
         LLVMValueRef one = LLVMConstNeg(LLVMConstAllOnes(LLVMTypeOf(right)));
         right = LLVMBuildSelect(w->builder, w->mask, right, one, "");
     }

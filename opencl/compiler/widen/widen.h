@@ -48,6 +48,7 @@ enum tg_widen_flags {
     TG_WIDEN_HINTS = 1,
     /* The lanes are any items of a group, so that ids vary along every dimension, with no hint. */
     TG_WIDEN_ANY_ITEMS = 2,
+    TG_WIDEN_NO_TRAPS = 4, /* the device divides anything by anything */
 };
 
 /* Optimises the unit's one function in ways that suit widening. */

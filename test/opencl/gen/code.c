@@ -124,6 +124,12 @@ START_TEST(vectors_move_through_every_memory)
 }
 END_TEST
 
+START_TEST(neighbouring_accesses_keep_their_order)
+{
+    check_operations("neighbours", types[_i], 1, _i);
+}
+END_TEST
+
 START_TEST(constants_hold_structs_and_pointers)
 {
     check_operations("constants", types[_i], 1, _i);
@@ -154,6 +160,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(operations, real_arithmetic_agrees, 0, 4);
     tcase_add_loop_test(operations, vectors_move_through_every_memory, 0, 4);
     tcase_add_loop_test(operations, constants_hold_structs_and_pointers, 2, 4);
+    tcase_add_loop_test(operations, neighbouring_accesses_keep_their_order, 0, 4);
     tcase_add_test(operations, atomics_agree);
     tcase_add_loop_test(operations, registers_run_out, 2, 7);
     return suite;

@@ -96,7 +96,7 @@ static bool has_run(struct blob code)
 
 START_TEST(a_listing_assembles_to_the_code_that_runs)
 {
-    static const char *const names[] = { "real_arithmetic", "atomics", "pressure" };
+    static const char *const names[] = { "real_arithmetic", "atomics", "pressure", "neighbours" };
     char source[PATH_MAX];
     snprintf(source, sizeof source, "#define NAME %s\n#include \"%s/operations.cl\"\n", names[_i],
              SOURCE_DIRECTORY);
@@ -164,7 +164,7 @@ Suite *test_suite(void)
     tcase_add_test(all, a_binary_suits_only_its_own_device);
     tcase_add_loop_test(all, errors_name_their_causes, 0, COUNT(refusals));
     if (*IGA)
-        tcase_add_loop_test(all, a_listing_assembles_to_the_code_that_runs, 0, 3);
+        tcase_add_loop_test(all, a_listing_assembles_to_the_code_that_runs, 0, 4);
     else
         test_skip("the round trips through Intel's assembler", "iga64 is not installed");
     return suite;

@@ -96,11 +96,11 @@ KERNEL(real_arithmetic)
         ((__typeof__(place))(to + 32))[0] = ((__typeof__(place))from)[at % 3]; \
     for (int i = 0; i < n; i++)                                                \
         sum = sum * 31 + to[1 + i] + (n != 3 ? to[32 + i] : 0);
-#define MOVES(space, to, from, at)                                                            \
-    MOVE(2, to, from, at, (space GLUE(T, 2) *)0)                                              \
-    MOVE(3, to, from, at, (space GLUE(T, 4) *)0)                                              \
-    MOVE(4, to, from, at, (space GLUE(T, 4) *)0) MOVE(8, to, from, at, (space GLUE(T, 8) *)0) \
-        MOVE(16, to, from, at, (space GLUE(T, 16) *)0)
+#define MOVES(space, to, from, at)               \
+    MOVE(2, to, from, at, (space GLUE(T, 2) *)0) \
+    MOVE(3, to, from, at, (space GLUE(T, 4) *)0) \
+    MOVE(4, to, from, at, (space GLUE(T, 4) *)0) \
+    MOVE(8, to, from, at, (space GLUE(T, 8) *)0) MOVE(16, to, from, at, (space GLUE(T, 16) *)0)
 
 KERNEL(memory)
 {
@@ -120,6 +120,30 @@ KERNEL(memory)
     out[ID] = sum;
     if (u == 0x12345 || ID == 0)
         vstore8(vload8(u % 9, (global const T *)in), 1, (global T *)(out + 512));
+}
+
+/* Accesses that may be merged or kept in registers, among some that only look so. */
+KERNEL(neighbours)
+{
+    global const T *from = (global const T *)in;
+    global T *to = (global T *)(out + 8192 + 16 * ID), *alias = to + u % 2;
+    local T *near = (local T *)room + 8 * get_local_id(0);
+    int i = ID * 3 + 1;
+    uchar wraps = 254 + ID;
+    out += ID;
+    PUT(from[i + 2] - from[i - 1] + 3 * from[i] + (from[i + 1] ^ from[i + 3] * from[i + 5]));
+    PUT(from[wraps] - from[(uchar)(wraps + 1)]), PUT(from[u % 9 + 1] - from[u % 9 + 2]);
+    to[1] = from[i], to[0] = 1, alias[1] = 2, to[2] = 3, to[3] = to[1], to[5] = 5, to[4] = i;
+    near[2] = to[0], near[1] = to[1], near[0] = to[2];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    PUT(near[0] * 5 + near[1] - near[2]);
+
+    global uint *words = (global uint *)in;
+    uint sum = 0;
+    for (uint turn = 0; turn < 2 + u % 2; turn++)
+        for (uint j = 0; j < 40 + u % 8; j++)
+            sum = sum * 3 + words[j + turn + 5] * i + words[900 - 7 * j] + words[words[j] % 2048];
+    PUT(sum);
 }
 
 struct __attribute__((packed)) odd {

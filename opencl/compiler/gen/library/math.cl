@@ -19,6 +19,21 @@ FUNCTION(native_log2, __tg_gen_math(LOG2, x))
 FUNCTION(native_log10, __tg_gen_math(LOG2, x) * (M_LN2_F / M_LN10_F))
 FUNCTION(native_rsqrt, __tg_gen_math(RSQRT, x))
 
+/* Intel's compiler relies on the hardware's accuracy for these too. */
+FUNCTION(rsqrt, __tg_gen_math(RSQRT, x))
+FUNCTION(exp2, __tg_gen_math(EXP2, x))
+
+/* Corrected for what rounding the exponent lost. Where it is not finite, the limits remove a NaN.
+ */
+static float exponential(float x)
+{
+    float exponent = x * M_LOG2E_F, error = fma(exponent, -M_LN2_F, x);
+    error = __builtin_fmaxf(fma(exponent, 0x1.05c61p-29f, error), -0x1p-10f);
+    return __tg_gen_math(EXP2, exponent) * (1 + __builtin_fminf(error, 0x1p-10f));
+}
+
+FUNCTION(exp, exponential(x))
+
 OVERLOAD float native_powr(float x, float y)
 {
     return __tg_gen_math(EXP2, y * __tg_gen_math(LOG2, x));
