@@ -39,12 +39,12 @@ llvm_library = llvm_library.stdout().strip()
 # OpenCL C that becomes part of the module: the builtins, and the CPU's form of the primitives.
 opencl_c_libraries = {
     'builtins': [
-        'builtins/atomic.cl', 'builtins/convert.cl', 'builtins/directed.cl',
-        'builtins/exponential.cl', 'builtins/gamma.cl',
-        'builtins/gaps.cl', 'builtins/image.cl', 'builtins/image_sample.cl', 'builtins/native.cl',
-        'builtins/arc.cl', 'builtins/instructions.cl', 'builtins/logarithm.cl', 'builtins/root.cl',
-        'builtins/trigonometry.cl',
-        'builtins/remainder.cl', 'builtins/scale.cl', 'builtins/special.cl', 'builtins/work_item.cl',
+        'builtins/arc.cl', 'builtins/atomic.cl', 'builtins/common.cl', 'builtins/convert.cl',
+        'builtins/copy.cl', 'builtins/directed.cl', 'builtins/exponential.cl', 'builtins/gamma.cl',
+        'builtins/gaps.cl', 'builtins/image.cl', 'builtins/image_sample.cl',
+        'builtins/instructions.cl', 'builtins/logarithm.cl', 'builtins/native.cl',
+        'builtins/remainder.cl', 'builtins/root.cl', 'builtins/scale.cl', 'builtins/special.cl',
+        'builtins/trigonometry.cl', 'builtins/work_item.cl',
     ],
     'cpu_library': ['cpu/element.cl', 'cpu/group.cl', 'cpu/row.cl', 'cpu/texel.cl'],
     'gen_library': [

@@ -1,26 +1,43 @@
 /* Exponentials of floats, and what follows from them. */
 #include "exponential.h"
 
-/* (e^r - 1) / r, for r within ln(2) / 2 of 0. */
-static float exp_slope(float r)
+/* e^x is 2^n (1 + r + r^2 curve), and `rounded` is n + EXPONENT_ROUNDER. */
+struct terms {
+    float rounded, r, curve;
+};
+
+static struct terms terms_of(float x)
 {
-    const float fit[] = { 0.00138825201f, 0.00836658012f, 0.0416672006f,
-                          0.166665435f,   0.49999997f,    1 };
-    return POLYNOMIAL(fit, r);
+    const float fit[] = { 0.00138825201f, 0.00836658012f, 0.0416672006f, 0.166665435f,
+                          0.49999997f };
+    const float ln2_excess = 0x1.05c61p-29f;
+    float rounded = fma(x, M_LOG2E_F, EXPONENT_ROUNDER), n = rounded - EXPONENT_ROUNDER;
+    float r = fma(n, ln2_excess, fma(n, -M_LN2_F, x));
+    return (struct terms){ rounded, r, POLYNOMIAL(fit, r) };
 }
 
-/* What is left of x after a whole number of ln(2), which *rounded gets. */
-static float reduce(float x, float *rounded)
+/* e^x / 2^halvings */
+static float exp_of(struct terms x, float halvings)
 {
-    *rounded = fma(x, M_LOG2E_F, EXPONENT_ROUNDER);
-    float n = *rounded - EXPONENT_ROUNDER;
-    return fma(n, 0x1.05c61p-29f, fma(n, -M_LN2_F, x));
+    return scale(fma(x.curve, x.r * x.r, x.r + 1), x.rounded - halvings);
+}
+
+/* e^x - 1, where 2^n is a normal float. */
+static float expm1_of(struct terms x)
+{
+    float power = as_float((as_uint(x.rounded) - 127) << 23);
+    return fma(x.curve, x.r * x.r * power, fma(x.r, power, power - 1));
 }
 
 OVERLOAD float exp(float x)
 {
-    float rounded, r = reduce(limit(x, -105, 89), &rounded);
-    return scale(fma(exp_slope(r), r, 1), rounded);
+    return exp_of(terms_of(limit(x, -105, 89)), 0);
+}
+
+OVERLOAD float expm1(float x)
+{
+    struct terms terms = terms_of(limit(x, -20, 89));
+    return copysign(x > 20 ? exp_of(terms, 0) : expm1_of(terms), x);
 }
 
 OVERLOAD float exp2(float x)
@@ -39,12 +56,39 @@ OVERLOAD float exp10(float x)
     return scale(exp2_near_zero(r), rounded);
 }
 
+static float half_of_exp(float x)
+{
+    return exp_of(terms_of(limit(fabs(x), 0, 90)), 1);
+}
+
+OVERLOAD float cosh(float x)
+{
+    float rising = half_of_exp(x);
+    return rising + 0.25f / rising;
+}
+
+OVERLOAD float sinh(float x)
+{
+    const float fit[] = { 0.000203733405f, 0.00833027065f, 0.166667163f };
+    float rising = half_of_exp(x), small = fma(POLYNOMIAL(fit, x * x), x * x * x, x);
+    return fabs(x) < 1 ? small : copysign(rising - 0.25f / rising, x);
+}
+
 OVERLOAD float tanh(float x)
 {
-    float rounded, r = reduce(2 * limit(fabs(x), 0, 10), &rounded);
-    float power = as_float((as_uint(rounded) - 127) << 23);
-    float less_one = fma(exp_slope(r), r * power, power - 1);
+    float less_one = expm1_of(terms_of(2 * limit(fabs(x), 0, 10)));
     return copysign(less_one / (less_one + 2), x);
+}
+
+OVERLOAD float erf(float x)
+{
+    const float small_fit[] = { -0.000563068374f, 0.00491734594f, -0.0267111026f,
+                                0.112801708f,     -0.37612325f,   1.12837911f };
+    const float tail_fit[] = { -0.00166947383f, 0.0213975012f, -0.128109947f,
+                               -0.943870306f,   -1.61238563f,  -0.00377896614f };
+    float small = x * POLYNOMIAL(small_fit, x * x);
+    float tail = exp2(POLYNOMIAL(tail_fit, limit(fabs(x), 0, 4)));
+    return fabs(x) < 1 ? small : copysign(1 - tail, x);
 }
 
 /*
@@ -65,5 +109,9 @@ OVERLOAD float erfc(float x)
 VECTORS_1(float, exp, float)
 VECTORS_1(float, exp2, float)
 VECTORS_1(float, exp10, float)
+VECTORS_1(float, expm1, float)
+VECTORS_1(float, cosh, float)
+VECTORS_1(float, sinh, float)
 VECTORS_1(float, tanh, float)
+VECTORS_1(float, erf, float)
 VECTORS_1(float, erfc, float)

@@ -13,15 +13,11 @@ static inline float scale(float x, float rounded)
     return x * as_float(first) * as_float(second);
 }
 
-/* For r within a half of 0. */
+/* For r within 0.53 of 0. */
 static inline float exp2_near_zero(float r)
 {
-    const float fit[] = { 0.000153533663f,
-                          0.00133988739f,
-                          0.00961843692f,
-                          0.0555033237f,
-                          0.240226477f,
-                          0.693147182f,
-                          1 };
+    const float fit[] = {
+        0.000153469591f, 0.0013406832f, 0.00961851887f, 0.0555031225f, 0.240226462f, 0.693147182f, 1
+    };
     return POLYNOMIAL(fit, r);
 }

@@ -27,32 +27,6 @@ EACH_INTEGER(INTEGER)
 
 EACH_VECTOR(SMOOTHSTEP, double)
 
-/* Asynchronous copies move 3-vectors as 4-vectors. */
-#define COPY_3(type, to_space, from_space)                                                         \
-    OVERLOAD event_t async_work_group_strided_copy(to_space type##3 * to,                          \
-                                                   const from_space type##3 * from, size_t count,  \
-                                                   size_t stride, event_t event)                   \
-    {                                                                                              \
-        return async_work_group_strided_copy(                                                      \
-            (to_space type##4 *)to, (const from_space type##4 *)from, count, stride, event);       \
-    }                                                                                              \
-    OVERLOAD event_t async_work_group_copy(to_space type##3 * to, const from_space type##3 * from, \
-                                           size_t count, event_t event)                            \
-    {                                                                                              \
-        return async_work_group_strided_copy(to, from, count, 1, event);                           \
-    }
-
-#define COPIES_3(type)                                                \
-    COPY_3(type, local, global)                                       \
-    COPY_3(type, global, local)                                       \
-    OVERLOAD void prefetch(const global type##3 * from, size_t count) \
-    {                                                                 \
-    }
-
-EACH_INTEGER(COPIES_3)
-COPIES_3(float)
-COPIES_3(double)
-
 /* libclc 22 makes these LLVM's reductions, which do not split into scalars. */
 #define SIGN_TEST(n, type, name, fold)                                           \
     OVERLOAD int name(type##n x)                                                 \

@@ -15,15 +15,19 @@
 /* What M_PI_2_F lacks. */
 #define HALF_PI_ERROR -4.37113883e-08f
 
-/* Horner's rule. The highest power's coefficient comes first. */
+/*
+ * The highest power's coefficient comes first. This is Horner's rule on pairs of terms, since a
+ * long chain of dependent steps costs more than their number.
+ */
 #define POLYNOMIAL(coefficients, x) \
     horner(coefficients, sizeof coefficients / sizeof *coefficients, x)
-#define HORNER(real)                                                                          \
-    static inline OVERLOAD real horner(const real *coefficients, int count, real x)           \
-    {                                                                                         \
-        real sum = coefficients[0];                                                           \
-        _Pragma("unroll") for (int i = 1; i < count; i++) sum = fma(sum, x, coefficients[i]); \
-        return sum;                                                                           \
+#define HORNER(real)                                                     \
+    static inline OVERLOAD real horner(const real *c, int count, real x) \
+    {                                                                    \
+        real sum = fma(c[0], x, c[1]);                                   \
+        _Pragma("unroll") for (int i = 2; i + 1 < count; i += 2) sum =   \
+            fma(sum, x * x, fma(c[i], x, c[i + 1]));                     \
+        return count % 2 ? fma(sum, x, c[count - 1]) : sum;              \
     }
 HORNER(float)
 HORNER(double)

@@ -37,7 +37,7 @@ static float divide_slowly(float x, float y, uint *quotient)
 static float divide(float x, float y, uint *quotient)
 {
     float guess = trunc(x / y + 0.5f);
-    if (RARELY(!(guess < 0x1p19f & y < INFINITY)))
+    if (RARELY(!(guess < 0x1p19f && y < INFINITY)))
         return divide_slowly(x, y, quotient);
     guess -= fma(-guess, y, x) < 0 ? 1.f : 0.f;
     *quotient = (int)guess;

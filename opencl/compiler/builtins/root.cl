@@ -17,14 +17,36 @@ OVERLOAD float cbrt(float x)
     return a < INFINITY ? copysign(root * (is_tiny ? 0x1p-20f : 1), x) : x;
 }
 
+/* A sum of squares that over- or underflows is made again at another scale. */
+#define LENGTH(n)                                                         \
+    static OVERLOAD float squares(float##n v)                             \
+    {                                                                     \
+        float sum = v.x * v.x;                                            \
+        for (int i = 1; i < n; i++)                                       \
+            sum = fma(v[i], v[i], sum);                                   \
+        return sum;                                                       \
+    }                                                                     \
+    OVERLOAD float length(float##n v)                                     \
+    {                                                                     \
+        float sum = squares(v);                                           \
+        if (!RARELY(!(sum > 0x1p-100f && sum < INFINITY)))                \
+            return sqrt(sum);                                             \
+        float root = sqrt(squares(v * (sum < 1 ? 0x1p100f : 0x1p-100f))); \
+        return root * (sum < 1 ? 0x1p-100f : 0x1p100f);                   \
+    }                                                                     \
+    OVERLOAD float distance(float##n from, float##n to)                   \
+    {                                                                     \
+        return length(from - to);                                         \
+    }
+
+LENGTH(2)
+LENGTH(3)
+LENGTH(4)
+
 OVERLOAD float hypot(float x, float y)
 {
-    float sum = fma(x, x, y * y);
-    if (!RARELY(!(sum > 0x1p-100f & sum < INFINITY)))
-        return sqrt(sum);
-    float factor = sum < 1 ? 0x1p100f : 0x1p-100f, a = x * factor, b = y * factor;
-    float result = sqrt(fma(a, a, b * b)) * (sum < 1 ? 0x1p-100f : 0x1p100f);
-    return fabs(x) == INFINITY | fabs(y) == INFINITY ? INFINITY : result;
+    float result = length((float2)(x, y));
+    return fabs(x) == INFINITY || fabs(y) == INFINITY ? INFINITY : result;
 }
 
 VECTORS_1(float, cbrt, float)

@@ -33,6 +33,8 @@ ZEROS(double, "d")
 WITH_ZERO(double, asin, "_Z4asind", copysign(0., x))
 WITH_ZERO(double, asinpi, "_Z6asinpid", copysign(0., x))
 WITH_ZERO(double, atan, "_Z4atand", copysign(0., x))
+WITH_ZERO(double, erf, "_Z3erfd", copysign(0., x))
+WITH_ZERO(double, expm1, "_Z5expm1d", copysign(0., x))
 WITH_ZERO(double, sin, "_Z3sind", copysign(0., x))
 WITH_ZERO(double, tan, "_Z3tand", copysign(0., x))
 

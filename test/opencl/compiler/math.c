@@ -41,7 +41,9 @@ static const struct function {
     { "exp(x)", expl, NULL, 3 },
     { "exp2(x)", exp2l, NULL, 3 },
     { "exp10(x)", power_of_ten, NULL, 3 },
+    { "expm1(x)", expm1l, NULL, 3 },
     { "log(x)", logl, NULL, 3 },
+    { "log1p(x)", log1pl, NULL, 2 },
     { "log2(x)", log2l, NULL, 3 },
     { "log10(x)", log10l, NULL, 3 },
     { "pow(x, y)", NULL, powl, 16 },
@@ -56,9 +58,11 @@ static const struct function {
     { "acos(x)", acosl, NULL, 4 },
     { "atan(x)", atanl, NULL, 5 },
     { "atan2(x, y)", NULL, atan2l, 6 },
+    { "sinh(x)", sinhl, NULL, 4 },
     { "tanh(x)", tanhl, NULL, 5 },
     { "cbrt(x)", cbrtl, NULL, 2 },
     { "hypot(x, y)", NULL, hypotl, 4 },
+    { "erf(x)", erfl, NULL, 16 },
     { "erfc(x)", erfcl, NULL, 16 },
     { "tgamma(x)", tgammal, NULL, 16 },
     { "fmod(x, y)", NULL, fmodl, 0 },
@@ -159,6 +163,12 @@ static const char *const facts[] = {
     "convert_float_rtz(zero + UINT_MAX) == 0x1.fffffep31f",
     "convert_float2_rtp((int2)(zero + INT_MAX)).y == 0x1p31f",
     "signbit(convert_float_rtp(zero - 1e-60))",
+    "clamp(zero + NAN, 1.f, 2.f) == 1 && clamp((double2)(zero + 3), 1., 2.).y == 2",
+    "sign(zero + NAN) == 0 && signbit(sign(zero * -1.f)) && sign(zero - 0x1p-149f) == -1",
+    "length((float3)(zero + 2, 3, 6) * 0x1p100f) == 0x7p100f",
+    "distance((float4)(zero), (float4)0x1p-140f) == 0x1p-139f",
+    "(vstore_half2_rte((float2)(zero + 2051), 0, (half *)&pair), pair.x == 0x68026802)",
+    "pow(zero + 10.f, 2) == 100 && pow(zero + 2.f, -9) == 0x1p-9f && log2(zero + 8.f) == 3",
     "smoothstep(0., 2., (double2)(zero + 1)).y == .5 && native_exp2(zero + 3.f) == 8",
 };
 
@@ -176,11 +186,12 @@ END_TEST
 START_TEST(a_variable_may_have_the_name_of_a_table_of_libclcs)
 {
     float values[] = { 0, 1.5F };
-    rig_run("constant float EXP_TBL[] = { 7 };"
-            "kernel void k(global float *p) { p[0] = EXP_TBL[(int)p[0]]; p[1] = expm1(p[1]); }",
+    rig_run("constant float LOG_INV_TBL_EP[] = { 7 };"
+            "kernel void k(global float *p) { p[0] = LOG_INV_TBL_EP[(int)p[0]]; p[1] = rootn(p[1], "
+            "2); }",
             NULL, 1, 0, values);
     ck_assert_float_eq(values[0], 7);
-    ck_assert_float_eq_tol(values[1], expm1f(1.5F), 1e-5);
+    ck_assert_float_eq_tol(values[1], sqrtf(1.5F), 1e-5);
 }
 END_TEST
 
