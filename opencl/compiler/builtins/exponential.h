@@ -6,11 +6,12 @@
 /* A ROUNDER that also adds the biases of two exponents. */
 #define EXPONENT_ROUNDER (ROUNDER + 2 * 127)
 
-/* x 2^n, for an n within 252 of 0 and a `rounded` of n + EXPONENT_ROUNDER. */
+/* x 2^n, for an x below 2, an n within 252 of 0 and a `rounded` of n + EXPONENT_ROUNDER. */
 static inline float scale(float x, float rounded)
 {
     uint first = as_uint(rounded) >> 1 << 23, second = (as_uint(rounded) << 23) - first;
-    return x * as_float(first) * as_float(second);
+    /* A product that underflows is slow, and the tail of a Gaussian is full of them. */
+    return x * as_float(first) * (rounded < EXPONENT_ROUNDER - 150 ? 0 : as_float(second));
 }
 
 /* For r within 0.53 of 0. */

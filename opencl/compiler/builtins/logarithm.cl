@@ -89,8 +89,9 @@ static struct power usual_power(float x, float y)
     struct long_log2 parts = long_log2(x);
     float rounded = fma(y, parts.rough, EXPONENT_ROUNDER);
     float r = fma(y, parts.low, fma(y, parts.high, EXPONENT_ROUNDER - rounded));
-    return (struct power){ scale(exp2_near_zero(r), rounded), parts.rough,
-                           has_logarithm(x) && fabs(rounded - EXPONENT_ROUNDER) < 250 };
+    bool is_valid = has_logarithm(x) && fabs(rounded - EXPONENT_ROUNDER) < 250;
+    return (struct power){ scale(exp2_near_zero(r), is_valid ? rounded : 0), parts.rough,
+                           is_valid };
 }
 
 /* The same for any magnitude. Where its logarithm times y is NaN, so is the result. */

@@ -17,26 +17,32 @@ OVERLOAD float cbrt(float x)
     return a < INFINITY ? copysign(root * (is_tiny ? 0x1p-20f : 1), x) : x;
 }
 
-/* A sum of squares that over- or underflows is made again at another scale. */
-#define LENGTH(n)                                                         \
-    static OVERLOAD float squares(float##n v)                             \
-    {                                                                     \
-        float sum = v.x * v.x;                                            \
-        for (int i = 1; i < n; i++)                                       \
-            sum = fma(v[i], v[i], sum);                                   \
-        return sum;                                                       \
-    }                                                                     \
-    OVERLOAD float length(float##n v)                                     \
-    {                                                                     \
-        float sum = squares(v);                                           \
-        if (!RARELY(!(sum > 0x1p-100f && sum < INFINITY)))                \
-            return sqrt(sum);                                             \
-        float root = sqrt(squares(v * (sum < 1 ? 0x1p100f : 0x1p-100f))); \
-        return root * (sum < 1 ? 0x1p-100f : 0x1p100f);                   \
-    }                                                                     \
-    OVERLOAD float distance(float##n from, float##n to)                   \
-    {                                                                     \
-        return length(from - to);                                         \
+static float power_of_two(int n)
+{
+    return as_float((127 + n) << 23);
+}
+
+/* A sum of squares that over- or underflows is made again at another scale. The other lanes go
+ * along at their own, since an underflow is slow. */
+#define LENGTH(n)                                                                   \
+    static OVERLOAD float squares(float##n v)                                       \
+    {                                                                               \
+        float sum = v.x * v.x;                                                      \
+        for (int i = 1; i < n; i++)                                                 \
+            sum = fma(v[i], v[i], sum);                                             \
+        return sum;                                                                 \
+    }                                                                               \
+    OVERLOAD float length(float##n v)                                               \
+    {                                                                               \
+        float sum = squares(v);                                                     \
+        if (!RARELY(sum < 0x1p-100f || sum == INFINITY))                            \
+            return sqrt(sum);                                                       \
+        int exponent = sum < 0x1p-100f ? 100 : sum == INFINITY ? -100 : 0;          \
+        return sqrt(squares(v * power_of_two(exponent))) * power_of_two(-exponent); \
+    }                                                                               \
+    OVERLOAD float distance(float##n from, float##n to)                             \
+    {                                                                               \
+        return length(from - to);                                                   \
     }
 
 LENGTH(2)
