@@ -10,12 +10,11 @@ struct angle {
 /* 32 bits of 1 / (2 pi), of which the first has the weight 2^(31 - start). */
 static uint bits_of_turn(uint start)
 {
-    const uint words[] = {
-        0, 0x28be60db, 0x9391054a, 0x7f09d5f4, 0x7d4d3770, 0x36d8a566, 0x4f10e410
-    };
+    const uint words[] = { 0,          0x28be60db, 0x9391054a, 0x7f09d5f4,
+                           0x7d4d3770, 0x36d8a566, 0x4f10e410, 0x7f9458ea };
     uint high = 0, low = 0;
 #pragma unroll
-    for (uint i = 0; i < 6; i++) {
+    for (uint i = 0; i < 7; i++) {
         high = start / 32 == i ? words[i] : high;
         low = start / 32 == i ? words[i + 1] : low;
     }

@@ -169,6 +169,8 @@ static const char *const facts[] = {
     "distance((float4)(zero), (float4)0x1p-140f) == 0x1p-139f",
     "(vstore_half2_rte((float2)(zero + 2051), 0, (half *)&pair), pair.x == 0x68026802)",
     "pow(zero + 10.f, 2) == 100 && pow(zero + 2.f, -9) == 0x1p-9f && log2(zero + 8.f) == 3",
+    "fabs(cos(zero + 0x1.b77c48p125f) + 0x1.210864p-18f) < 0x1p-39f", /* needs the last bits of pi
+                                                                       */
     "smoothstep(0., 2., (double2)(zero + 1)).y == .5 && native_exp2(zero + 3.f) == 8",
 };
 
@@ -180,6 +182,19 @@ START_TEST(other_builtins_give_known_values)
              "kernel void k(global int *p) { int zero = *p; int2 pair; *p = %s; }", facts[_i]);
     rig_run(source, "-cl-std=CL3.0", 1, 0, &result);
     ck_assert_msg(result, "%s", facts[_i]);
+}
+END_TEST
+
+/* Reassociation would undo the steps that round, if it reached into the builtins. */
+START_TEST(relaxed_math_leaves_the_builtins_whole)
+{
+    float values[] = { 7.3F, 7.3F, 7.3F };
+    rig_run("kernel void k(global float *p) { p[0] = exp2(p[0]); p[1] = sin(p[1]);"
+            "    p[2] = pow(p[2], 2.2f); }",
+            "-cl-fast-relaxed-math", 1, 0, values);
+    ck_assert_float_eq_tol(values[0], exp2f(7.3F), 1e-3);
+    ck_assert_float_eq_tol(values[1], sinf(7.3F), 1e-5);
+    ck_assert_float_eq_tol(values[2], powf(7.3F, 2.2F), 1e-3);
 }
 END_TEST
 
@@ -201,6 +216,7 @@ Suite *test_suite(void)
     TCase *all = test_case(suite, "math");
     tcase_add_loop_test(all, functions_are_accurate, 0, 2 * COUNT(functions));
     tcase_add_loop_test(all, other_builtins_give_known_values, 0, COUNT(facts));
+    tcase_add_test(all, relaxed_math_leaves_the_builtins_whole);
     tcase_add_test(all, a_variable_may_have_the_name_of_a_table_of_libclcs);
     return suite;
 }
