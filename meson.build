@@ -25,6 +25,7 @@ endif
 pkgconfig = import('pkgconfig')
 threads = dependency('threads')
 public_include = include_directories('include')
+common_include = include_directories('common')
 # While the version is 0.x, a minor version may change a public struct.
 soversion = '0.1'
 

@@ -1,9 +1,9 @@
-private_include = include_directories('.')
+private_include = include_directories('.', '../common')
 core_sources = files('status.c')
 core_objects = []
 core_headers = [
-    'api.h', 'engine.h', 'fence.h', 'format.h', 'image.h', 'status.h', 'surface.h', 'tegula.h',
-    'tiling.h', 'transfer.h',
+    'api.h', 'dmabuf.h', 'drm.h', 'engine.h', 'fence.h', 'format.h', 'frame.h', 'image.h', 'job.h',
+    'kernel.h', 'state.h', 'status.h', 'surface.h', 'tegula.h', 'tiling.h', 'transfer.h',
 ]
 
 subdir('tiling')

@@ -88,18 +88,6 @@ static bool check_request(const struct job *job)
     return check_pictures(job) && check_conversion(job);
 }
 
-static bool open_input(struct job *job)
-{
-    if (!is_picture(job->in))
-        return input_open(&job->input, job->in);
-    struct buffer pixels;
-    job->picture.format = job->request->yuv ? YUV_RGB : job->request->desc.format;
-    if (!picture_read(job->in, &job->picture, &pixels))
-        return false;
-    job->input = input_from_buffer(job->in, pixels);
-    return true;
-}
-
 static bool lay_out_frame(struct job *job)
 {
     struct tg_surface_desc desc = job->request->desc;
@@ -293,7 +281,8 @@ static bool run_job(const struct request *request, bool tiles)
 {
     const char *in = request->words[1], *out = request->words[2];
     struct job job = { request, tiles, in, out, tiles ? in : out, tiles ? out : in };
-    if (!check_request(&job) || !open_input(&job))
+    job.picture.format = request->yuv ? YUV_RGB : request->desc.format;
+    if (!check_request(&job) || !input_open(&job.input, in, &job.picture))
         return false;
     bool ok = lay_out_frame(&job) && start_stream(&job) && convert(&job);
     engine_close(&job.stream.engine);

@@ -10,6 +10,10 @@ struct dump {
     uint64_t size_B, min_size_B; /* to the next frame, and to the last pixel; header included */
 };
 
+/* tg_surface_init, with a refusal put in terms of the options that were given. */
+bool lay_out(struct tg_surface *surface, const struct tg_surface_desc *desc,
+             const struct request *request);
+
 /* desc is the request's, with any size that came from a picture. */
 bool lay_out_dump(struct dump *dump, const struct tg_surface_desc *desc,
                   const struct request *request);

@@ -244,17 +244,10 @@ static bool check_request(const struct request *request)
 static bool open_dump(const struct request *request, struct input *input)
 {
     const char *path = request->words[1];
-    if (!is_picture(path))
-        return input_open(input, path);
-    if (request->yuv || !can_be_picture(request))
+    if (is_picture(path) && (request->yuv || !can_be_picture(request)))
         return fail("%s cannot be a picture: a dump of --format '%s' is raw bytes", path,
                     request->given[OPTION_FORMAT]);
-    struct picture_shape shape = { request->desc.format };
-    struct buffer pixels;
-    if (!picture_read(path, &shape, &pixels))
-        return false;
-    *input = input_from_buffer(path, pixels);
-    return true;
+    return input_open(input, path, &(struct picture_shape){ request->desc.format });
 }
 
 static bool guess(const struct request *request, struct input *input)

@@ -15,7 +15,8 @@ enum {
     RELEASE_B = 1 << 22,      /* a multiple of every page size */
 };
 
-struct input input_from_buffer(const char *name, struct buffer buffer)
+/* It owns the buffer. */
+static struct input input_from_buffer(const char *name, struct buffer buffer)
 {
     return (struct input){ .name = name, .fd = -1, .memory = buffer, .filled_B = buffer.size_B };
 }
@@ -37,7 +38,7 @@ static void try_to_map(struct input *input)
     input->taken_B = start_B;
 }
 
-bool input_open(struct input *input, const char *path)
+static bool open_bytes(struct input *input, const char *path)
 {
     bool is_standard = strcmp(path, "-") == 0;
     *input = (struct input){
@@ -48,6 +49,17 @@ bool input_open(struct input *input, const char *path)
         return fail("cannot read %s: %s", input->name, strerror(errno));
     fcntl(input->fd, F_SETPIPE_SZ, 1 << 20); /* fewer wake-ups, if it is a pipe */
     try_to_map(input);
+    return true;
+}
+
+bool input_open(struct input *input, const char *path, struct picture_shape *shape)
+{
+    if (!is_picture(path))
+        return open_bytes(input, path);
+    struct buffer pixels;
+    if (!picture_read(path, shape, &pixels))
+        return false;
+    *input = input_from_buffer(path, pixels);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* Bytes from a file or a pipe, taken a frame at a time, in memory that does not grow with them. */
 #pragma once
 
-#include "buffer.h"
+#include "picture.h"
 
 struct input {
     const char *name; /* for messages */
@@ -11,11 +11,8 @@ struct input {
     uint64_t released_B, taken_B, filled_B; /* places in memory, in that order */
 };
 
-/* "-" is standard input. A regular file is mapped. */
-bool input_open(struct input *input, const char *path);
-
-/* An input that gives the bytes of a buffer, and owns it. */
-struct input input_from_buffer(const char *name, struct buffer buffer);
+/* "-" is standard input. A regular file is mapped. A picture gives its pixels, as picture_read. */
+bool input_open(struct input *input, const char *path, struct picture_shape *shape);
 
 struct bytes {
     const uint8_t *data;

@@ -7,29 +7,6 @@
 #include "report.h"
 #include "svg.h"
 
-bool lay_out(struct tg_surface *surface, const struct tg_surface_desc *desc,
-             const struct request *request)
-{
-    enum tg_status status = tg_surface_init(surface, desc);
-    if (status == TG_OK)
-        return true;
-
-    char text[1024] = "";
-    request_quote(request, LAYOUT_OPTIONS, text, sizeof text);
-    append(text, sizeof text, ": %s", tg_status_string(status));
-
-    /* Say so where one change is enough. */
-    struct tg_surface_desc default_pitch = *desc, no_hardware = *desc;
-    default_pitch.row_pitch_B = 0;
-    no_hardware.gen = TG_GEN_NONE;
-    struct tg_surface other;
-    if (tg_surface_init(&other, &default_pitch) == TG_OK)
-        append(text, sizeof text, " (the smallest --pitch is %" PRIu64 ")", other.row_pitch_B);
-    else if (tg_surface_init(&other, &no_hardware) == TG_OK)
-        append(text, sizeof text, " (--gen none lifts the hardware's limits)");
-    return fail("cannot lay out%s", text);
-}
-
 static struct tg_extent tile_of(const struct tg_surface *surface)
 {
     return tg_pattern_tile(surface->level[0].grid.pattern);

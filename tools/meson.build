@@ -33,7 +33,7 @@ tool_commands = declare_dependency(
         'tool-commands',
         'convert.c', 'dump.c', 'engine.c', 'formats.c', 'layout.c', 'names.c', 'options.c',
         'guess.c', 'guess_band.c', 'guess_pitch.c', 'guess_rank.c', 'guess_shades.c',
-        'guess_size.c', 'stream.c', 'svg.c', 'svg_plan.c',
+        'guess_size.c', 'stream.c', 'svg.c', 'svg_plan.c', 'values.c',
         objects: device_objects,
         link_with: tool_files,
         dependencies: [device, linked_tegula, threads, png, yuv, libm],

@@ -95,6 +95,11 @@ static inline bool tg_memory_is_host(struct tg_memory memory)
     return memory.kind <= TG_MEMORY_PINNED;
 }
 
+static inline bool tg_job_is_on_host(const struct tg_job *job)
+{
+    return tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory);
+}
+
 /* The bytes, from memory.offset_B, that lie between a box's first and last, in whole tiles. */
 struct tg_span {
     uint64_t start_B, end_B;
@@ -103,10 +108,6 @@ TG_API struct tg_span tg_grid_span(const struct tg_grid *grid, struct tg_extent 
 
 /* Rows without padding. */
 TG_API struct tg_grid tg_grid_packed(struct tg_extent extent);
-
-/* The same job, cut down to a box within it. */
-TG_API struct tg_job tg_job_part(const struct tg_job *job, uint64_t x_B, uint32_t y, uint32_t z,
-                                 struct tg_extent extent);
 
 /* A division of a job into parts that follow its tiles. */
 struct tg_cut {

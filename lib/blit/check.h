@@ -1,7 +1,7 @@
 /* The checks of a transfer's arguments. */
 #pragma once
 
-#include <tegula/engine.h>
+#include <tegula/job.h>
 
 #include "tiling/pattern.h"
 
@@ -86,11 +86,36 @@ static inline enum tg_status tg_check_region(const struct tg_image *image,
     return TG_OK;
 }
 
-/* The length of count things of size_B that start pitch_B apart. False if it overflows. */
-static inline bool tg_reach_B(uint64_t count, uint64_t pitch_B, uint64_t size_B, uint64_t *reach_B)
+/* False if it overflows. */
+static inline bool tg_add_product(uint64_t *sum, uint64_t a, uint64_t b)
 {
-    return !__builtin_mul_overflow(count - 1, pitch_B, reach_B) &&
-           !__builtin_add_overflow(*reach_B, size_B, reach_B) && *reach_B <= PTRDIFF_MAX;
+    uint64_t product;
+    return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum);
+}
+
+/* A slice may start in the padding of the row before it. The side's memory is cut to the box. */
+TG_INLINE enum tg_status tg_check_rows(const struct tg_rows *rows, struct tg_extent extent,
+                                       struct tg_side *side)
+{
+    uint64_t pitch_B = rows->row_pitch_B ? rows->row_pitch_B : extent.width_B;
+    uint64_t slice_B = rows->slice_pitch_B, start_B = rows->x_B, used_B = extent.width_B;
+    if (pitch_B < extent.width_B)
+        return TG_ERROR_PITCH_TOO_SMALL;
+    if (pitch_B > PTRDIFF_MAX / 8 || !tg_add_product(&used_B, extent.rows - 1, pitch_B) ||
+        (!slice_B && !tg_add_product(&slice_B, extent.rows, pitch_B)))
+        return TG_ERROR_OVERFLOW;
+    if (slice_B < used_B)
+        return TG_ERROR_SLICE_PITCH_TOO_SMALL;
+    if (!tg_add_product(&used_B, extent.slices - 1, slice_B) || used_B > PTRDIFF_MAX ||
+        !tg_add_product(&start_B, rows->y, pitch_B) || !tg_add_product(&start_B, rows->z, slice_B))
+        return TG_ERROR_OVERFLOW;
+    if (!tg_range_fits(start_B, used_B, rows->memory.size_B))
+        return TG_ERROR_LINEAR_MEMORY_TOO_SMALL;
+
+    *side = (struct tg_side){ rows->memory, { .band_pitch_B = pitch_B, .group_B = slice_B } };
+    side->memory.offset_B += start_B;
+    side->memory.size_B = used_B;
+    return TG_OK;
 }
 
 static inline enum tg_status tg_check_linear(const struct tg_linear *linear,
@@ -100,22 +125,10 @@ static inline enum tg_status tg_check_linear(const struct tg_linear *linear,
         return TG_ERROR_NULL;
     if ((unsigned)linear->kind > TG_MEMORY_PINNED)
         return TG_ERROR_MEMORY_KIND;
-    uint64_t pitch_B = linear->row_pitch_B ? linear->row_pitch_B : extent.width_B;
-    uint64_t slice_pitch_B = 0, used_B;
-    if (pitch_B < extent.width_B)
-        return TG_ERROR_PITCH_TOO_SMALL;
-    if (pitch_B > PTRDIFF_MAX / 8 || !tg_reach_B(extent.rows, pitch_B, extent.width_B, &used_B))
-        return TG_ERROR_OVERFLOW;
-    if (extent.slices > 1) {
-        slice_pitch_B = linear->slice_pitch_B ? linear->slice_pitch_B : pitch_B * extent.rows;
-        if (slice_pitch_B < used_B)
-            return TG_ERROR_SLICE_PITCH_TOO_SMALL;
-        if (!tg_reach_B(extent.slices, slice_pitch_B, used_B, &used_B))
-            return TG_ERROR_OVERFLOW;
-    }
-    *side = (struct tg_side){ { linear->kind, linear->data, 0, used_B },
-                              { .band_pitch_B = pitch_B, .group_B = slice_pitch_B } };
-    return used_B <= linear->size_B ? TG_OK : TG_ERROR_LINEAR_MEMORY_TOO_SMALL;
+    struct tg_rows rows = { { linear->kind, linear->data, 0, linear->size_B },
+                            .row_pitch_B = linear->row_pitch_B,
+                            .slice_pitch_B = extent.slices > 1 ? linear->slice_pitch_B : 0 };
+    return tg_check_rows(&rows, extent, side);
 }
 
 static inline struct tg_side tg_region_side(const struct tg_image *image,

@@ -29,11 +29,6 @@ static inline const struct tg_walker *tg_engine_walker(const struct tg_engine *e
     return engine ? engine->walker : tg_walker_best();
 }
 
-static inline bool tg_job_is_on_host(const struct tg_job *job)
-{
-    return tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory);
-}
-
 /* Plans a job and schedules it. One of no rows moves nothing, but still takes its turn. */
 enum tg_status tg_engine_dispatch(struct tg_engine *engine, const struct tg_job *job,
                                   const struct tg_options *options);

@@ -4,9 +4,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "blit/fence.h"
+#include "thread.h"
 
 struct tg_fence {
     atomic_uint references;
@@ -28,11 +28,7 @@ enum tg_status tg_fence_create(struct tg_fence **fence)
         return TG_ERROR_OUT_OF_MEMORY;
     atomic_init(&made->references, 1);
     pthread_mutex_init(&made->lock, NULL);
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&made->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    tg_steady_cond_init(&made->changed);
     *fence = made;
     return TG_OK;
 }
@@ -60,13 +56,7 @@ enum tg_status tg_fence_wait(struct tg_fence *fence, uint64_t timeout_ns)
 {
     if (!fence)
         return TG_ERROR_NULL;
-    const uint64_t second_ns = 1000000000;
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    uint64_t fraction_ns = (uint64_t)deadline.tv_nsec + timeout_ns % second_ns;
-    deadline.tv_sec += (time_t)(timeout_ns / second_ns + fraction_ns / second_ns);
-    deadline.tv_nsec = (long)(fraction_ns % second_ns);
-
+    struct timespec deadline = tg_deadline(timeout_ns);
     pthread_mutex_lock(&fence->lock);
     for (int error = timeout_ns ? 0 : ETIMEDOUT; !fence->signalled && !error;)
         error = timeout_ns == TG_FOREVER

@@ -1,5 +1,5 @@
 /* The geometry of jobs: their spans, and their parts. */
-#include <tegula/engine.h>
+#include "blit/job.h"
 
 #include "tiling/walker.h"
 

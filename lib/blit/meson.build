@@ -1,10 +1,8 @@
 core_sources += files(
-    'buffers.c', 'engine.c', 'fence.c', 'job.c', 'map.c', 'overlap.c', 'ring.c', 'runner.c',
-    'sides.c', 'transfer.c', 'host/cpus.c', 'host/pool.c', 'host/run.c',
+    'buffers.c', 'dispatch.c', 'dmabuf.c', 'engine.c', 'fence.c', 'frame.c', 'job.c', 'map.c',
+    'overlap.c', 'ring.c', 'runner.c', 'sides.c', 'transfer.c',
+    'host/cpus.c', 'host/pool.c', 'host/run.c', 'kernel/launch.c',
 )
-core_headers += 'job.h'
-core_sources += files('dmabuf.c', 'frame.c', 'kernel/launch.c')
-core_headers += ['dmabuf.h', 'kernel.h']
 
 fs = import('fs')
 kernel_text = fs.read('kernel/arguments.h') + fs.read('kernel/copy.cl')

@@ -7,12 +7,6 @@
 #include "blit/engine.h"
 #include "blit/overlap.h"
 
-static bool add_product(uint64_t *sum, uint64_t a, uint64_t b)
-{
-    uint64_t product;
-    return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum);
-}
-
 enum tg_status tg_side_in_rows(const struct tg_rows *rows, struct tg_extent extent,
                                struct tg_side *side)
 {
@@ -22,29 +16,12 @@ enum tg_status tg_side_in_rows(const struct tg_rows *rows, struct tg_extent exte
         return TG_ERROR_ENUM;
     if (!extent.width_B || !extent.rows || !extent.slices)
         return TG_ERROR_BOX_EMPTY;
-
-    uint64_t pitch_B = rows->row_pitch_B ? rows->row_pitch_B : extent.width_B, slice_B = 0;
-    if (pitch_B < extent.width_B)
-        return TG_ERROR_PITCH_TOO_SMALL;
-    if (pitch_B > PTRDIFF_MAX / 8 || !add_product(&slice_B, pitch_B, extent.rows))
+    if (!tg_range_fits(rows->memory.offset_B, rows->memory.size_B, UINT64_MAX))
         return TG_ERROR_OVERFLOW;
-    if (rows->slice_pitch_B && rows->slice_pitch_B < slice_B)
+    /* OpenCL gives a slice the padding of its last row. */
+    if (rows->slice_pitch_B && rows->slice_pitch_B / extent.rows < rows->row_pitch_B)
         return TG_ERROR_SLICE_PITCH_TOO_SMALL;
-    slice_B = tg_max(slice_B, rows->slice_pitch_B);
-
-    struct tg_memory memory = rows->memory;
-    uint64_t start_B = rows->x_B, used_B = extent.width_B;
-    if (!add_product(&start_B, rows->y, pitch_B) || !add_product(&start_B, rows->z, slice_B) ||
-        !add_product(&used_B, extent.rows - 1, pitch_B) ||
-        !add_product(&used_B, extent.slices - 1, slice_B) ||
-        !tg_range_fits(memory.offset_B, memory.size_B, UINT64_MAX))
-        return TG_ERROR_OVERFLOW;
-    if (!tg_range_fits(start_B, used_B, memory.size_B))
-        return TG_ERROR_LINEAR_MEMORY_TOO_SMALL;
-    memory.offset_B += start_B;
-    memory.size_B = used_B;
-    *side = (struct tg_side){ memory, { .band_pitch_B = pitch_B, .group_B = slice_B } };
-    return TG_OK;
+    return tg_check_rows(rows, extent, side);
 }
 
 enum tg_status tg_side_in_image(const struct tg_image *image, const struct tg_box *box,

@@ -1,9 +1,4 @@
 core_sources += files(
-    'color.c', 'convert.c', 'convert_simd.c',
-    'format.c', 'format_table.c', 'layout.c', 'names.c', 'rules.c', 'state.c',
-    'surface.c',
+    'color.c', 'convert.c', 'convert_simd.c', 'format.c', 'format_table.c', 'fourcc.c', 'frame.c',
+    'layout.c', 'modifier.c', 'names.c', 'position.c', 'rules.c', 'state.c', 'surface.c',
 )
-core_headers += 'state.h'
-
-core_sources += files('fourcc.c', 'frame.c', 'modifier.c')
-core_headers += ['drm.h', 'frame.h']

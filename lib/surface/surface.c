@@ -1,4 +1,4 @@
-/* A request's way to a surface: defaults, checks, layout. Then positions in the result. */
+/* A request's way to a surface: defaults, checks, layout. */
 #include "surface/layout.h"
 #include "surface/rules.h"
 #include "tiling/pattern.h"
@@ -86,61 +86,4 @@ enum tg_status tg_surface_init(struct tg_surface *surface, const struct tg_surfa
     if (status != TG_OK && request.usage != TG_USAGE_STENCIL && request.swizzle == TG_SWIZZLE_NONE)
         status = try_tiling(surface, request, TG_TILING_LINEAR);
     return status;
-}
-
-static enum tg_status locate(const struct tg_surface *surface, struct tg_point point,
-                             uint64_t *offset_B)
-{
-    if (point.level >= surface->levels)
-        return TG_ERROR_LEVEL;
-    const struct tg_level *level = &surface->level[point.level];
-    if (point.x_px >= level->width_px || point.y_px >= level->height_px || point.z >= level->slices)
-        return TG_ERROR_POINT_OUTSIDE;
-    uint64_t x_el = point.x_px / surface->block_width_px;
-    *offset_B = tg_grid_offset_B(&level->grid, x_el * surface->element_B,
-                                 point.y_px / surface->block_height_px, point.z);
-    return TG_OK;
-}
-
-enum tg_status tg_surface_offset_B(const struct tg_surface *surface, struct tg_point point,
-                                   uint64_t *offset_B)
-{
-    if (!surface || !offset_B)
-        return TG_ERROR_NULL;
-    if (!tg_tile_order_known(surface->tiling, surface->dim == TG_DIM_3D))
-        return TG_ERROR_TILE_ORDER_UNKNOWN;
-    return locate(surface, point, offset_B);
-}
-
-/* The reverse of tg_deposit. */
-static uint32_t extract(uint64_t bits, uint32_t mask)
-{
-    uint32_t value = 0;
-    for (uint32_t place = 1; mask; mask &= mask - 1, place <<= 1)
-        if (bits & mask & -mask)
-            value |= place;
-    return value;
-}
-
-enum tg_status tg_surface_origin(const struct tg_surface *surface, uint32_t level, uint32_t slice,
-                                 struct tg_origin *origin)
-{
-    if (!surface || !origin)
-        return TG_ERROR_NULL;
-    uint64_t offset_B;
-    enum tg_status status =
-        locate(surface, (struct tg_point){ .z = slice, .level = level }, &offset_B);
-    if (status != TG_OK)
-        return status;
-
-    /* The order within the tile cancels out, so this holds for 3D Yf and Ys too. */
-    struct tg_pattern pattern = surface->level[level].grid.pattern;
-    offset_B = tg_swizzled(offset_B, pattern.swizzle);
-    *origin = (struct tg_origin){
-        .offset_B = offset_B - offset_B % tg_pattern_size_B(pattern),
-        .x_B = extract(offset_B, pattern.x),
-        .y_el = extract(offset_B, pattern.y),
-        .z = extract(offset_B, pattern.z),
-    };
-    return TG_OK;
 }

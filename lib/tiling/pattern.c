@@ -125,14 +125,13 @@ struct tg_extent tg_pattern_tile(struct tg_pattern pattern)
 uint64_t tg_grid_offset_B(const struct tg_grid *grid, uint64_t x_B, uint64_t y, uint32_t z)
 {
     struct tg_pattern pattern = grid->pattern;
-    z += grid->z;
-    uint64_t group = z >> grid->group_log2;
-    x_B += grid->x_B + (z - (group << grid->group_log2)) * grid->slice_step_B;
-    y += grid->y + group * grid->group_rows;
+    struct tg_slice slice = tg_grid_slice(grid, z);
+    x_B += slice.x_B;
+    y += slice.y;
 
     uint64_t band = y >> __builtin_popcount(pattern.y), tile = x_B >> __builtin_popcount(pattern.x);
     uint32_t inside_B =
-        tg_deposit(x_B, pattern.x) | tg_deposit(y, pattern.y) | tg_deposit(z, pattern.z);
-    return group * grid->group_B + band * grid->band_pitch_B + tile * tg_pattern_size_B(pattern) +
+        tg_deposit(x_B, pattern.x) | tg_deposit(y, pattern.y) | tg_deposit(slice.z, pattern.z);
+    return slice.group_B + band * grid->band_pitch_B + tile * tg_pattern_size_B(pattern) +
            tg_swizzled(inside_B, pattern.swizzle);
 }

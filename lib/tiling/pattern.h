@@ -41,9 +41,37 @@ static inline uint32_t tg_deposit(uint64_t value, uint32_t mask)
 #endif
 }
 
+/* The reverse of tg_deposit. */
+static inline uint32_t tg_extract(uint64_t bits, uint32_t mask)
+{
+    uint32_t value = 0;
+    for (uint32_t place = 1; mask; mask &= mask - 1, place <<= 1)
+        if (bits & mask & -mask)
+            value |= place;
+    return value;
+}
+
 static inline uint64_t tg_swizzled(uint64_t offset_B, uint32_t swizzle)
 {
     if (!swizzle)
         return offset_B;
     return offset_B ^ (uint64_t)__builtin_parity((uint32_t)offset_B & swizzle) << 6;
+}
+
+/* Where one slice of a box starts: a corner in the plane that lies group_B into the memory. */
+struct tg_slice {
+    uint64_t group_B, x_B, y;
+    uint32_t z;
+};
+
+static inline struct tg_slice tg_grid_slice(const struct tg_grid *grid, uint32_t z)
+{
+    z += grid->z;
+    uint64_t group = z >> grid->group_log2;
+    return (struct tg_slice){
+        .group_B = group * grid->group_B,
+        .x_B = grid->x_B + (z - (group << grid->group_log2)) * grid->slice_step_B,
+        .y = grid->y + group * grid->group_rows,
+        .z = z,
+    };
 }

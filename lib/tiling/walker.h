@@ -99,15 +99,14 @@ void tg_stencil_detile(const struct tg_walk *walk);
 
 static inline struct tg_plane tg_grid_plane(const struct tg_grid *grid, uint8_t *memory, uint32_t z)
 {
-    z += grid->z;
-    uint64_t group = z >> grid->group_log2;
+    struct tg_slice slice = tg_grid_slice(grid, z);
     return (struct tg_plane){
-        .base = memory + group * grid->group_B,
+        .base = memory + slice.group_B,
         .pattern = grid->pattern,
         .band_pitch_B = (int64_t)grid->band_pitch_B,
-        .x_B = grid->x_B + (z - (group << grid->group_log2)) * grid->slice_step_B,
-        .y = grid->y + group * grid->group_rows,
-        .z = z,
+        .x_B = slice.x_B,
+        .y = slice.y,
+        .z = slice.z,
     };
 }
 

@@ -34,7 +34,7 @@ cl_int rt_look_up(const struct rt_answer *table, size_t count, struct rt_query q
 /* The same, in a function whose parameters have the specification's names. */
 #define RT_QUERY \
     ((struct rt_query){ param_name, param_value_size, param_value, param_value_size_ret })
-#define RT_ANSWER(table) rt_look_up(table, RT_COUNT(table), RT_QUERY)
+#define RT_ANSWER(table) rt_look_up(table, TG_COUNT(table), RT_QUERY)
 
 /* Likewise, for a clEnqueue*. */
 #define RT_ORDER(blocks) \

@@ -1,7 +1,10 @@
+#include <assert.h>
 #include <stdlib.h>
 
 #include "api/api.h"
 #include "gl/gl.h"
+
+static_assert(sizeof(cl_context_properties) == sizeof(cl_properties), "one reader serves both");
 
 static void destroy(void *object)
 {
@@ -11,9 +14,9 @@ static void destroy(void *object)
 }
 
 /* 0 for a property that was not given. */
-static cl_context_properties value_of(cl_context context, cl_context_properties name)
+static cl_properties value_of(cl_context context, cl_properties name)
 {
-    const cl_context_properties *pair = context->properties;
+    const cl_properties *pair = context->properties.list;
     while (pair[0] && pair[0] != name)
         pair += 2;
     return pair[1];
@@ -22,12 +25,10 @@ static cl_context_properties value_of(cl_context context, cl_context_properties 
 /* Sets the device if the properties name a platform. */
 static cl_int read_properties(cl_context context, const cl_context_properties *list)
 {
-    size_t count = 0;
-    for (; list && list[count]; count += 2) {
-        cl_context_properties name = list[count], value = list[count + 1];
-        for (size_t before = 0; before < count; before += 2)
-            if (list[before] == name)
-                return CL_INVALID_PROPERTY;
+    if (!rt_read_properties((const cl_properties *)list, &context->properties))
+        return CL_INVALID_PROPERTY;
+    for (const cl_properties *pair = context->properties.list; pair[0]; pair += 2) {
+        cl_properties name = pair[0], value = pair[1];
         if (name == CL_CONTEXT_PLATFORM) {
             if (!value || !(context->device = rt_platform_device((cl_platform_id)value)))
                 return CL_INVALID_PLATFORM;
@@ -37,10 +38,7 @@ static cl_int read_properties(cl_context context, const cl_context_properties *l
         } else if (name < CL_GL_CONTEXT_KHR || name > CL_CGL_SHAREGROUP_KHR) {
             return CL_INVALID_PROPERTY;
         }
-        context->properties[count] = name;
-        context->properties[count + 1] = value;
     }
-    context->property_count = list ? count + 1 : 0;
     return CL_SUCCESS;
 }
 
@@ -144,7 +142,7 @@ cl_int clGetContextInfo(cl_context context, cl_context_info param_name, size_t p
         RT_VALUE(CL_CONTEXT_REFERENCE_COUNT, cl_uint, context->object.references),
         RT_VALUE(CL_CONTEXT_NUM_DEVICES, cl_uint, 1),
         RT_VALUE(CL_CONTEXT_DEVICES, cl_device_id, context->device),
-        RT_ARRAY(CL_CONTEXT_PROPERTIES, context->properties, context->property_count),
+        RT_ARRAY(CL_CONTEXT_PROPERTIES, context->properties.list, context->properties.count),
     };
     return RT_ANSWER(table);
 }

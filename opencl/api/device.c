@@ -45,7 +45,7 @@ static cl_int answer_identity(cl_device_id device, struct rt_query query)
         RT_VALUE(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, 1),
         RT_VALUE(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 static cl_int answer_limits(cl_device_id device, struct rt_query query)
@@ -57,7 +57,7 @@ static cl_int answer_limits(cl_device_id device, struct rt_query query)
     const struct rt_answer table[] = {
         RT_VALUE(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, info->compute_units),
         RT_VALUE(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint, info->clock_MHz),
-        RT_VALUE(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, RT_COUNT(item_sizes)),
+        RT_VALUE(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, TG_COUNT(item_sizes)),
         RT_ARRAY(CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes, 3),
         RT_VALUE(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, info->max_group_size),
         RT_VALUE(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t, info->group_multiple),
@@ -90,7 +90,7 @@ static cl_int answer_limits(cl_device_id device, struct rt_query query)
         RT_VALUE(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, cl_uint, images->pitch_align_px),
         RT_VALUE(CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT, cl_uint, images->base_align_px),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 #define WIDTHS(type, width)                                            \
@@ -114,7 +114,7 @@ static cl_int answer_widths(cl_device_id device, struct rt_query query)
         WIDTHS(DOUBLE, device->info.language->double_config ? lanes(device, 8) : 0),
         WIDTHS(HALF, 0),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 /* The optional features that no device has. */
@@ -154,7 +154,7 @@ static cl_int answer_absences(cl_device_id device, struct rt_query query)
         RT_VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_FALSE),
         RT_VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_FALSE),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
@@ -165,7 +165,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                                                                        answer_absences };
     if (!rt_is(device, RT_DEVICE))
         return CL_INVALID_DEVICE;
-    for (size_t i = 0; i < RT_COUNT(tables); i++)
+    for (size_t i = 0; i < TG_COUNT(tables); i++)
         if (tables[i](device, RT_QUERY) == CL_SUCCESS)
             return CL_SUCCESS;
     return CL_INVALID_VALUE;

@@ -164,7 +164,7 @@ RT_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
         NAMED(clGetImageRequirementsInfoEXT),
         NAMED(clIcdGetPlatformIDsKHR),
     };
-    for (size_t i = 0; func_name && i < RT_COUNT(functions); i++)
+    for (size_t i = 0; func_name && i < TG_COUNT(functions); i++)
         if (strcmp(func_name, functions[i].name) == 0)
             return functions[i].function;
     return NULL;

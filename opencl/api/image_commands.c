@@ -12,13 +12,13 @@ cl_int rt_locate_in_image(cl_mem image, const size_t *origin, const size_t *regi
     *place = (struct rt_place){ 0 };
     struct rt_region *box = &place->region;
     size_t used = 0;
-    for (size_t axis = 0; axis < RT_COUNT(has_axis); axis++) {
+    for (size_t axis = 0; axis < TG_COUNT(has_axis); axis++) {
         box->start[axis] = has_axis[axis] ? origin[used] : 0;
         box->size[axis] = has_axis[axis] ? region[used++] : 1;
     }
     bool has_levels = image->surface.levels > 1;
     box->level = has_levels ? origin[used] : 0;
-    for (size_t i = used; i < RT_COUNT(has_axis); i++)
+    for (size_t i = used; i < TG_COUNT(has_axis); i++)
         if (region[i] != 1 || (origin[i] && !(has_levels && i == used)))
             return CL_INVALID_VALUE;
     if (box->level >= image->surface.levels)

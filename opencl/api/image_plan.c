@@ -14,7 +14,7 @@ const struct rt_shape *rt_shape_of(cl_mem_object_type type)
         { CL_MEM_OBJECT_IMAGE1D_ARRAY, TG_DIM_1D, true },
         { CL_MEM_OBJECT_IMAGE1D_BUFFER, TG_DIM_1D, false },
     };
-    for (size_t i = 0; i < RT_COUNT(shapes); i++)
+    for (size_t i = 0; i < TG_COUNT(shapes); i++)
         if (shapes[i].type == type)
             return &shapes[i];
     return NULL;

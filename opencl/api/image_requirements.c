@@ -18,7 +18,7 @@ static cl_int answer_limit(cl_device_id device, const cl_image_desc *desc, struc
         RT_VALUE(CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT, cl_uint, side_px),
         RT_VALUE(CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT, cl_uint, device->info.images.layers),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 static cl_int answer_layout(struct rt_image_plan *plan, const cl_image_desc *desc,
@@ -40,7 +40,7 @@ static cl_int answer_layout(struct rt_image_plan *plan, const cl_image_desc *des
         RT_VALUE(CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT, size_t, align.pitch_B),
         RT_VALUE(CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT, size_t, align.base_B),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 cl_int clGetImageRequirementsInfoEXT(cl_context context, const cl_mem_properties *properties,

@@ -83,7 +83,7 @@ static cl_int read_range(struct range range, size_t max_group_size, struct rt_la
     const size_t *required = launch->kernel->required_size;
     size_t group_size = 1, item_count = 1;
     launch->dimensions = range.dimensions;
-    for (cl_uint i = 0; i < RT_COUNT(launch->global); i++) {
+    for (cl_uint i = 0; i < TG_COUNT(launch->global); i++) {
         bool is_given = i < range.dimensions;
         size_t offset = is_given && range.offset ? range.offset[i] : 0;
         size_t global = !is_given ? 1 : range.global ? range.global[i] : 0;

@@ -102,7 +102,7 @@ static cl_int answer_kernels(cl_program program, struct rt_query query)
         RT_VALUE(CL_PROGRAM_NUM_KERNELS, size_t, count),
         RT_TEXT(CL_PROGRAM_KERNEL_NAMES, names),
     };
-    cl_int error = rt_look_up(table, RT_COUNT(table), query);
+    cl_int error = rt_look_up(table, TG_COUNT(table), query);
     free(names);
     return error;
 }
@@ -121,7 +121,7 @@ static cl_int answer_binary(cl_program program, struct rt_query query)
         RT_VALUE(CL_PROGRAM_BINARY_SIZES, size_t, size_B),
         RT_VALUE(CL_PROGRAM_BINARIES, unsigned char *, target),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 static cl_int answer_program(cl_program program, struct rt_query query)
@@ -141,7 +141,7 @@ static cl_int answer_program(cl_program program, struct rt_query query)
         RT_VALUE(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT, cl_bool, CL_FALSE),
         RT_VALUE(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, cl_bool, CL_FALSE),
     };
-    return rt_look_up(table, RT_COUNT(table), query);
+    return rt_look_up(table, TG_COUNT(table), query);
 }
 
 cl_int clGetProgramInfo(cl_program program, cl_program_info param_name, size_t param_value_size,

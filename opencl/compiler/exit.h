@@ -1,5 +1,4 @@
-/* exit() destroys LLVM's and EGL's globals, so it must first wait for the threads that are using
- * them. */
+/* exit() destroys LLVM's and EGL's globals, so it must first wait for the threads that use them. */
 #pragma once
 
 #include <stdbool.h>

@@ -94,7 +94,7 @@ endforeach
 compiler_args = [
     '-DTG_COMPILER_VERSION="Tegula @0@, LLVM @1@"'.format(meson.project_version(), llvm_major),
 ]
-compiler_include = [public_include, private_include]
+compiler_include = [public_include, common_include]
 compiler_module = shared_module(
     'tegula-llvm',
     files(
@@ -148,6 +148,6 @@ tegula_compiler = declare_dependency(
         gnu_symbol_visibility: 'hidden',
     ),
     link_args: '-Wl,--build-id',
-    include_directories: public_include,
+    include_directories: compiler_include,
     dependencies: [tegula, compiler_headers],
 )

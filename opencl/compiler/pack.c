@@ -1,5 +1,4 @@
-/* A block holds a struct tg_linked, all its kernels, all their arguments, the names and the
- * bitcode. */
+/* A block holds a struct tg_linked, its kernels, their arguments, the names and the bitcode. */
 #include "pack.h"
 
 #include <stdio.h>

@@ -70,14 +70,14 @@ static union tg_launch_arg translate(const struct rt_launch *launch, uint32_t in
 static cl_int run(cl_device_id device, const struct rt_launch *launch)
 {
     struct tg_ndrange range = { .dimensions = launch->dimensions };
-    for (size_t i = 0; i < RT_COUNT(range.global); i++) {
+    for (size_t i = 0; i < TG_COUNT(range.global); i++) {
         range.offset[i] = launch->offset[i];
         range.global[i] = launch->global[i];
         range.local[i] = launch->local[i];
     }
     uint32_t count = launch->kernel->arg_count;
     union tg_launch_arg few[8] = { 0 };
-    union tg_launch_arg *args = count <= RT_COUNT(few) ? few : malloc(count * sizeof *args);
+    union tg_launch_arg *args = count <= TG_COUNT(few) ? few : malloc(count * sizeof *args);
     if (!args)
         return CL_OUT_OF_HOST_MEMORY;
     for (uint32_t i = 0; i < count; i++)

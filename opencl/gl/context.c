@@ -10,7 +10,7 @@
 
 #include "compiler/exit.h"
 #include "gl/calls.h"
-#include "runtime/scheduler.h"
+#include "thread.h"
 
 // clang-format off
 #define EGL_CALLS(X) \
@@ -70,7 +70,7 @@ static cl_int run_apart(struct visit visit)
         return visit.result;
     pthread_t thread;
     pthread_mutex_lock(&visit.gl->lock);
-    if (rt_start_thread(&thread, serve, &visit))
+    if (tg_thread_start(&thread, serve, &visit) == TG_OK)
         pthread_join(thread, NULL);
     pthread_mutex_unlock(&visit.gl->lock);
     tg_exit_release();

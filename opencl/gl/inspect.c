@@ -1,6 +1,6 @@
 /* What a GL object is, in OpenCL's terms. Nothing stays bound, or GL could not free it. */
 #include "gl/calls.h"
-#include "runtime/object.h"
+#include "util.h"
 
 static const struct kind {
     GLenum binding;
@@ -21,7 +21,7 @@ static const cl_channel_order orders[] = { CL_R, CL_RG, CL_RGBA, CL_sRGBA };
 
 static const struct {
     cl_channel_type type;
-    GLenum internal_formats[RT_COUNT(orders)];
+    GLenum internal_formats[TG_COUNT(orders)];
 } formats[] = {
     { CL_UNORM_INT8, { GL_RED, GL_RG, GL_RGBA } },
     { CL_UNORM_INT8, { GL_R8, GL_RG8, GL_RGBA8, GL_SRGB8_ALPHA8 } },
@@ -42,8 +42,8 @@ static cl_int find_format(struct rt_gl_object *object)
 {
     if (rt_gl_is_unsized(object->internal_format) && object->red_bits != 8)
         return CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
-    for (size_t i = 0; i < RT_COUNT(formats); i++)
-        for (size_t j = 0; j < RT_COUNT(orders); j++)
+    for (size_t i = 0; i < TG_COUNT(formats); i++)
+        for (size_t j = 0; j < TG_COUNT(orders); j++)
             if (formats[i].internal_formats[j] == object->internal_format) {
                 object->format = (cl_image_format){ orders[j], formats[i].type };
                 return CL_SUCCESS;
@@ -142,9 +142,9 @@ static cl_int inspect_texture(struct rt_gl_object *object)
 {
     GLenum binding = rt_gl_binding(object->target);
     const struct kind *kind = kinds;
-    while (kind < kinds + RT_COUNT(kinds) && kind->binding != binding)
+    while (kind < kinds + TG_COUNT(kinds) && kind->binding != binding)
         kind++;
-    if (kind == kinds + RT_COUNT(kinds) || object->target == GL_TEXTURE_CUBE_MAP)
+    if (kind == kinds + TG_COUNT(kinds) || object->target == GL_TEXTURE_CUBE_MAP)
         return CL_INVALID_VALUE;
     object->type = kind->type;
     object->memory_type = kind->memory_type;

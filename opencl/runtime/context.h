@@ -6,20 +6,19 @@
 /* No name may come twice, so the longest valid list is short. */
 #define RT_MAX_PROPERTIES 16
 
-struct _cl_context { /* NOLINT(bugprone-reserved-identifier) */
-    struct rt_object object;
-    cl_device_id device;
-    struct rt_gl *gl; /* or NULL */
-    cl_context_properties properties[RT_MAX_PROPERTIES];
-    size_t property_count; /* as given, with the final 0 */
-    void(CL_CALLBACK *notify)(const char *text, const void *detail, size_t detail_B, void *data);
-    void *notify_data;
-};
-
 /* A list of properties as it was given, with its final 0, or empty for NULL. */
 struct rt_properties {
     cl_properties list[RT_MAX_PROPERTIES];
     size_t count;
+};
+
+struct _cl_context { /* NOLINT(bugprone-reserved-identifier) */
+    struct rt_object object;
+    cl_device_id device;
+    struct rt_gl *gl; /* or NULL */
+    struct rt_properties properties;
+    void(CL_CALLBACK *notify)(const char *text, const void *detail, size_t detail_B, void *data);
+    void *notify_data;
 };
 
 #define RT_QUEUE_FLAGS (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)

@@ -24,7 +24,7 @@ static const cl_name_version host_extensions[] = {
     { CL_MAKE_VERSION(1, 0, 0), CL_TEGULA_DRM_MODIFIER_EXTENSION_NAME },
 };
 
-static struct _cl_device_id devices[RT_COUNT(probes)];
+static struct _cl_device_id devices[TG_COUNT(probes)];
 static cl_uint device_count;
 
 /* A driver has no other way to complain of its environment than to print. */
@@ -87,7 +87,7 @@ static void in_child(void)
 
 static void probe_all(void)
 {
-    for (size_t i = 0; i < RT_COUNT(probes); i++) {
+    for (size_t i = 0; i < TG_COUNT(probes); i++) {
         cl_device_id device = &devices[device_count];
         if (!probes[i](device))
             continue;
@@ -96,7 +96,7 @@ static void probe_all(void)
         device->platform.device = device;
         rt_scheduler_init(&device->scheduler);
         const struct tg_language *language = device->info.language;
-        add_extensions(device, host_extensions, RT_COUNT(host_extensions));
+        add_extensions(device, host_extensions, TG_COUNT(host_extensions));
         add_extensions(device, language->extensions, language->extension_count);
         read_forced_tiling(&device->info);
         device_count++;
@@ -120,9 +120,15 @@ cl_int rt_device_start(cl_device_id device)
     return error;
 }
 
+cl_int rt_error_of(enum tg_status status)
+{
+    if (status == TG_OK)
+        return CL_SUCCESS;
+    return status == TG_ERROR_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_OUT_OF_RESOURCES;
+}
+
 cl_int rt_device_transfer(cl_device_id device, const struct tg_job *job)
 {
-    bool is_on_host = tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory);
-    const struct tg_options options = { .route = is_on_host ? TG_ROUTE_AUTO : device->info.route };
-    return rt_error_of(tg_job_run(device->engine, job, &options));
+    enum tg_route route = tg_job_is_on_host(job) ? TG_ROUTE_AUTO : device->info.route;
+    return rt_error_of(tg_job_run(device->engine, job, &(struct tg_options){ .route = route }));
 }

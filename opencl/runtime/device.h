@@ -91,6 +91,9 @@ bool rt_device_has(cl_device_id device, const char *extension);
 /* Readies a device for a context. */
 cl_int rt_device_start(cl_device_id device);
 
+/* The OpenCL error for a failure of the library to carry out a valid request. */
+cl_int rt_error_of(enum tg_status status);
+
 /* Returns when the transfer is done. */
 cl_int rt_device_transfer(cl_device_id device, const struct tg_job *job);
 

@@ -132,7 +132,7 @@ void rt_memory_share(cl_mem memory, cl_mem parent, size_t offset_B, size_t size_
 
 bool rt_regions_meet(const struct rt_region *a, const struct rt_region *b)
 {
-    for (size_t i = 0; i < RT_COUNT(a->start); i++)
+    for (size_t i = 0; i < TG_COUNT(a->start); i++)
         if (a->start[i] >= b->start[i] + b->size[i] || b->start[i] >= a->start[i] + a->size[i])
             return false;
     return a->level == b->level;

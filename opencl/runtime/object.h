@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#define RT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include "util.h"
 
 /* Each kind is numbered as the error for a handle that is not of it. */
 enum rt_kind {

@@ -1,26 +1,21 @@
 #include "runtime/scheduler.h"
 
-#include <signal.h>
 #include <time.h>
 
 #include "runtime/event.h"
+#include "thread.h"
 
 /* Waking another thread takes about as long as moving this much. */
 static const uint64_t quick_job_B = 64 << 10;
 
 /* The longest that a ready command waits for a flush. */
-static const long doze_ns = 1000000;
+static const uint64_t doze_ns = 1000000;
 
-/* After a fork the conditions still count the parent's waiters, and a signal might wait for them.
- */
+/* After a fork the conditions still count the parent's waiters, for whom a signal might wait. */
 void rt_scheduler_forget_threads(struct rt_scheduler *scheduler)
 {
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&scheduler->has_work, &steady);
+    tg_steady_cond_init(&scheduler->has_work);
     pthread_cond_init(&scheduler->has_progress, NULL);
-    pthread_condattr_destroy(&steady);
     scheduler->has_worker = scheduler->is_dozing = false;
 }
 
@@ -28,13 +23,6 @@ void rt_scheduler_init(struct rt_scheduler *scheduler)
 {
     *scheduler = (struct rt_scheduler){ .lock = PTHREAD_MUTEX_INITIALIZER };
     rt_scheduler_forget_threads(scheduler);
-}
-
-cl_int rt_error_of(enum tg_status status)
-{
-    if (status == TG_OK)
-        return CL_SUCCESS;
-    return status == TG_ERROR_OUT_OF_MEMORY ? CL_OUT_OF_HOST_MEMORY : CL_OUT_OF_RESOURCES;
 }
 
 static cl_ulong profiling_ns(cl_command_queue queue)
@@ -128,7 +116,7 @@ static void run_and_unlock(struct rt_scheduler *scheduler, cl_event event)
         status = carry_out(event->context->device, &event->command);
     event->times.ended_ns = profiling_ns(queue);
     dispose(&event->command);
-    for (size_t i = 0; i < RT_COUNT(event->command.memories); i++)
+    for (size_t i = 0; i < TG_COUNT(event->command.memories); i++)
         rt_drop(event->command.memories[i]);
 
     pthread_mutex_lock(&scheduler->lock);
@@ -161,11 +149,7 @@ static void run_or_sleep(struct rt_scheduler *scheduler, cl_event event)
 
 static void doze(struct rt_scheduler *scheduler)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += doze_ns;
-    until.tv_sec += until.tv_nsec / 1000000000;
-    until.tv_nsec %= 1000000000;
+    struct timespec until = tg_deadline(doze_ns);
     scheduler->was_busy = false;
     scheduler->is_dozing = true;
     pthread_cond_timedwait(&scheduler->has_work, &scheduler->lock, &until);
@@ -190,7 +174,7 @@ static void *work(void *data)
 static bool find_worker(struct rt_scheduler *scheduler)
 {
     pthread_t worker;
-    if (!scheduler->has_worker && rt_start_thread(&worker, work, scheduler)) {
+    if (!scheduler->has_worker && tg_thread_start(&worker, work, scheduler) == TG_OK) {
         scheduler->has_worker = true;
         pthread_detach(worker);
     }
@@ -268,7 +252,7 @@ static cl_event join_queue(cl_command_queue queue, const struct rt_command *comm
     event->older = queue->newest;
     *(queue->newest ? &queue->newest->newer : &queue->oldest) = event;
     queue->newest = event;
-    for (size_t i = 0; i < RT_COUNT(command->memories); i++)
+    for (size_t i = 0; i < TG_COUNT(command->memories); i++)
         rt_hold(command->memories[i]);
     return event;
 }
@@ -290,8 +274,7 @@ static cl_int check_order(cl_command_queue queue, struct rt_order order)
 static bool runs_at_once(const struct rt_command *command)
 {
     const struct tg_job *job = &command->job;
-    return !command->run && tg_extent_B(job->extent) <= quick_job_B &&
-           tg_memory_is_host(job->to.memory) && tg_memory_is_host(job->from.memory) &&
+    return !command->run && tg_extent_B(job->extent) <= quick_job_B && tg_job_is_on_host(job) &&
            !rt_is_in_callback();
 }
 
@@ -374,16 +357,4 @@ bool rt_signal(cl_event event, cl_int status)
     rt_event_call(event, due, status);
     rt_drop(event);
     return is_first;
-}
-
-bool rt_start_thread(pthread_t *thread, void *(*run)(void *data), void *data)
-{
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    bool has_started = pthread_create(thread, NULL, run, data) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return has_started;
 }

@@ -28,9 +28,6 @@ void rt_scheduler_init(struct rt_scheduler *scheduler);
 /* In a child of fork, with the lock held. Its next command starts a worker of its own. */
 void rt_scheduler_forget_threads(struct rt_scheduler *scheduler);
 
-/* A thread that takes none of the application's signals, but that a kernel's faults reach. */
-bool rt_start_thread(pthread_t *thread, void *(*run)(void *data), void *data);
-
 struct rt_command {
     cl_command_type type;
     struct tg_job job; /* the transfer to run, if it has rows */
@@ -64,6 +61,3 @@ cl_int rt_wait(cl_event event);
 
 /* Ends a user event. False if it had been given a status before. */
 bool rt_signal(cl_event event, cl_int status);
-
-/* The OpenCL error for a failure of the library to carry out a valid request. */
-cl_int rt_error_of(enum tg_status status);

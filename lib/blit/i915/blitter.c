@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#include "tiling/pattern.h"
+
 enum {
     XY_FAST_COPY_BLT = 2 << 29 | 0x42 << 22,
     XY_COLOR_BLT = 2 << 29 | 0x50 << 22,
@@ -163,15 +165,6 @@ struct corner {
     uint32_t rows; /* that one blit can take from here */
 };
 
-/* Packs the bits of value that mask selects. */
-static uint32_t gather(uint64_t value, uint32_t mask)
-{
-    uint32_t packed = 0;
-    for (uint32_t bit = 1; mask; mask &= mask - 1, bit <<= 1)
-        packed |= value & lowest_bit(mask) ? bit : 0;
-    return packed;
-}
-
 static struct corner locate(const struct operand *operand, uint64_t x_B, uint32_t y, uint32_t z)
 {
     struct tg_grid grid = operand->side->grid;
@@ -180,8 +173,8 @@ static struct corner locate(const struct operand *operand, uint64_t x_B, uint32_
     uint32_t inside_B = (uint32_t)(offset_B % tg_extent_B(operand->tile));
     struct corner corner = {
         .base_B = offset_B - inside_B,
-        .x_B = is_linear(operand) ? inside_B : gather(inside_B, grid.pattern.x),
-        .y = gather(inside_B, grid.pattern.y),
+        .x_B = is_linear(operand) ? inside_B : tg_extract(inside_B, grid.pattern.x),
+        .y = tg_extract(inside_B, grid.pattern.y),
     };
     corner.rows = operand->pitch_fits ? MAX_ROWS : operand->tile.rows - corner.y;
     return corner;

@@ -38,7 +38,9 @@ void tg_gem_retain(struct tg_gem *gem);
 /* NULL is ignored. */
 void tg_gem_release(struct tg_gem *gem);
 
-/* Checks memory that a caller gave. */
+/* Check memory that a caller gave: that it is a GEM buffer's, and that it lies in one of a GPU's.
+ */
+enum tg_status tg_gem_check_kind(struct tg_memory memory);
 enum tg_status tg_gem_check(const struct tg_gpu *gpu, struct tg_memory memory);
 /* Then that neither the kernel nor the GPU has another idea of how it is tiled. */
 enum tg_status tg_gem_check_tiling(struct tg_memory memory, struct tg_pattern pattern);

@@ -4,8 +4,8 @@ if not libdrm_intel.found()
 endif
 
 i915_sources = files(
-    'address.c', 'batch.c', 'blitter.c', 'chips.c', 'context.c', 'device.c', 'engine.c', 'gem.c',
-    'gpgpu.c', 'heap.c', 'launch.c', 'mapping.c', 'route.c',
+    'address.c', 'batch.c', 'blitter.c', 'check.c', 'chips.c', 'context.c', 'device.c', 'engine.c',
+    'gem.c', 'gpgpu.c', 'heap.c', 'launch.c', 'mapping.c', 'route.c',
 )
 libtegula_i915 = library(
     'tegula-i915', i915_sources,

@@ -1,5 +1,6 @@
 /* Transfers in which the CPU does the tiling, or is all there is to wait for. */
 #include "blit/opencl/device.h"
+#include "tiling/pattern.h"
 
 /* The tiles that a box of one slice touches, as rows of bytes in its buffer. */
 struct cover {
@@ -12,11 +13,9 @@ static struct cover cover_of(const struct tg_side *side, struct tg_extent extent
 {
     const struct tg_grid *grid = &side->grid;
     struct tg_extent tile = tg_pattern_tile(grid->pattern);
-    uint64_t group = grid->z >> grid->group_log2;
-    uint64_t x_B = grid->x_B + (grid->z - (group << grid->group_log2)) * grid->slice_step_B;
-    uint64_t y = grid->y + group * grid->group_rows;
-    struct cover cover = { .grid = { grid->pattern, 0, x_B % tile.width_B, y % tile.rows,
-                                     grid->z % tile.slices } };
+    struct tg_slice slice = tg_grid_slice(grid, 0);
+    struct cover cover = { .grid = { grid->pattern, 0, slice.x_B % tile.width_B,
+                                     slice.y % tile.rows, slice.z % tile.slices } };
     cover.region[0] = tg_div_up(cover.grid.x_B + extent.width_B, tile.width_B) * tg_extent_B(tile);
     cover.region[1] = tg_div_up(cover.grid.y + extent.rows, tile.rows);
     cover.region[2] = 1;
@@ -40,7 +39,7 @@ static bool is_written_by_maps(cl_mem buffer)
 /* One command, where the kernel route takes two. A write must own every byte of its tiles. */
 bool tg_cl_moves_as_tiles(const struct tg_job *job)
 {
-    const struct tg_side *side = tg_cl_device_side(job);
+    const struct tg_side *side = tg_job_device_side(job);
     if (job->extent.slices > 1 || tg_extent_B(job->extent) > TG_CL_SMALL_B)
         return false;
     struct cover cover = cover_of(side, job->extent);
@@ -73,7 +72,7 @@ enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *l
         lane->small.data ? TG_OK : tg_cl_alloc(device, TG_CL_SMALL_B, &lane->small);
     if (status != TG_OK)
         return status;
-    const struct tg_side *side = tg_cl_device_side(job);
+    const struct tg_side *side = tg_job_device_side(job);
     bool uploads = side == &job->to;
     struct cover cover = cover_of(side, job->extent);
     struct tg_side staged = { lane->small.memory,
@@ -96,7 +95,7 @@ enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *l
 
 static cl_int run_mapped_part(struct tg_cl_device *device, struct tg_job part)
 {
-    bool uploads = tg_cl_device_side(&part) == &part.to;
+    bool uploads = tg_job_device_side(&part) == &part.to;
     struct tg_side *side = uploads ? &part.to : &part.from;
     cl_mem buffer = side->memory.handle;
     struct tg_span span = tg_grid_span(&side->grid, part.extent);
@@ -118,7 +117,7 @@ static cl_int run_mapped_part(struct tg_cl_device *device, struct tg_job part)
 /* Where the device shares the host's memory, a map costs nothing. Elsewhere it is a copy. */
 enum tg_status tg_cl_run_mapped(struct tg_cl_device *device, const struct tg_job *job)
 {
-    struct tg_span span = tg_grid_span(&tg_cl_device_side(job)->grid, job->extent);
+    struct tg_span span = tg_grid_span(&tg_job_device_side(job)->grid, job->extent);
     uint64_t parts =
         device->shares_memory ? 1 : tg_div_up(span.end_B - span.start_B, TG_CL_BOUNCE_B);
     struct tg_cut cut = tg_job_cut(job, tg_max(tg_extent_B(job->extent) / parts, 64 << 10));

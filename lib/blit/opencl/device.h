@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "blit/job.h"
 #include "util.h"
 
 enum {
@@ -75,18 +76,6 @@ static inline enum tg_status tg_cl_status(cl_int error)
 static inline cl_int tg_cl_state(cl_event event, cl_int *state)
 {
     return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
-}
-
-static inline bool tg_cl_touches_host(const struct tg_job *job)
-{
-    return tg_memory_is_host(job->to.memory) ||
-           (!job->is_fill && tg_memory_is_host(job->from.memory));
-}
-
-/* The side that is in a cl_mem, of a job that touches the host. */
-static inline const struct tg_side *tg_cl_device_side(const struct tg_job *job)
-{
-    return tg_memory_is_host(job->to.memory) ? &job->from : &job->to;
 }
 
 extern const struct tg_engine_ops tg_cl_ops;

@@ -53,7 +53,7 @@ static enum tg_status check_side(const struct tg_cl_device *device, struct tg_me
 /* Whether the bus can take the host's side as it lies. */
 static bool needs_no_ring(const struct tg_cl_device *device, const struct tg_job *job)
 {
-    const struct tg_side *host = tg_cl_device_side(job) == &job->to ? &job->from : &job->to;
+    const struct tg_side *host = tg_job_device_side(job) == &job->to ? &job->from : &job->to;
     const struct tg_grid *grid = &host->grid;
     return (host->memory.kind == TG_MEMORY_PINNED || device->shares_memory) && !grid->pattern.x &&
            (job->extent.slices == 1 ||
@@ -64,7 +64,7 @@ static enum tg_status plan_job(void *data, const struct tg_job *job, enum tg_rou
                                struct tg_plan *plan)
 {
     const struct tg_cl_device *device = data;
-    bool touches_host = tg_cl_touches_host(job), kernel_may = true, host_may = touches_host;
+    bool touches_host = tg_job_has_host_side(job), kernel_may = true, host_may = touches_host;
     enum tg_status status = check_side(device, job->to.memory, true, &kernel_may, &host_may);
     if (status == TG_OK)
         status = check_side(device, job->from.memory, false, &kernel_may, &host_may);
@@ -112,9 +112,10 @@ static enum tg_status submit(void *data, const struct tg_job *job, enum tg_route
     struct tg_cl_ticket *events = calloc(1, sizeof *events);
     if (!events)
         return TG_ERROR_OUT_OF_MEMORY;
-    cl_int error = tg_cl_touches_host(job) ? tg_cl_send(device, job, events)
-                                           : tg_cl_launch(device, device->lanes[0].queue, job,
-                                                          (struct tg_cl_after){ 0 }, events->last);
+    cl_int error = tg_job_has_host_side(job)
+                       ? tg_cl_send(device, job, events)
+                       : tg_cl_launch(device, device->lanes[0].queue, job,
+                                      (struct tg_cl_after){ 0 }, events->last);
     if (error)
         await(device, events);
     else

@@ -91,7 +91,7 @@ static enum tg_status run_now(struct tg_cl_device *device, const struct tg_job *
     enum tg_status status = tg_engine_schedule(device->engine, job, &only_wait, options, NULL);
     if (status != TG_OK || !plan->count)
         return status;
-    if (!tg_cl_touches_host(job))
+    if (!tg_job_has_host_side(job))
         return put_and_wait(device, (struct command){ LAUNCH, job });
 
     struct tg_way way = plan->ways[0];
@@ -158,7 +158,7 @@ enum tg_status tg_cl_schedule(void *data, const struct tg_job *job, const struct
         return run_now(device, job, plan, options);
     cl_event events[MAX_NATIVE];
     struct tg_cl_after after = { 0, events };
-    if (plan->count && !tg_cl_touches_host(job) &&
+    if (plan->count && !tg_job_has_host_side(job) &&
         list_events(device, options, events, &after.count))
         return put_and_watch(device, (struct command){ LAUNCH, job, after }, fence);
     return run_later(device, job, plan, options, fence);

@@ -4,7 +4,6 @@
  * unfinished events now and then, and sleeps while there are none.
  */
 #include <stdlib.h>
-#include <time.h>
 
 #include "blit/opencl/device.h"
 #include "thread.h"
@@ -62,7 +61,6 @@ static struct tg_cl_watch *sweep(struct tg_cl_watch *list, bool is_last)
 
 static void *keep_watch(void *data)
 {
-    const long second_ns = 1000000000;
     struct tg_cl_watcher *watcher = data;
     struct tg_cl_watch *older = NULL;
     for (bool stopping = false; !stopping || older;) {
@@ -72,11 +70,7 @@ static void *keep_watch(void *data)
             pthread_cond_wait(&watcher->changed, &watcher->lock);
         watcher->idle = false;
 
-        long interval_ns = stopping ? 1000000 : 20000000;
-        struct timespec until;
-        clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + interval_ns) / second_ns;
-        until.tv_nsec = (until.tv_nsec + interval_ns) % second_ns;
+        struct timespec until = tg_deadline(stopping ? 1000000 : 20000000);
         if (!watcher->stopping || stopping)
             pthread_cond_timedwait(&watcher->changed, &watcher->lock, &until);
 
@@ -96,7 +90,7 @@ static void *keep_watch(void *data)
 void tg_cl_watcher_init(struct tg_cl_watcher *watcher)
 {
     pthread_mutex_init(&watcher->lock, NULL);
-    pthread_cond_init(&watcher->changed, NULL);
+    tg_steady_cond_init(&watcher->changed);
 }
 
 void tg_cl_watcher_finish(struct tg_cl_watcher *watcher)

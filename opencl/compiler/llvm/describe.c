@@ -54,7 +54,7 @@ static const struct {
 static LLVMValueRef operand(struct tg_unit *unit, LLVMValueRef kernel, const char *name,
                             unsigned index)
 {
-    unsigned kind = LLVMGetMDKindIDInContext(unit->context, name, strlen(name));
+    unsigned kind = tg_metadata_kind(unit, name);
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
     LLVMValueRef node = NULL;

@@ -52,8 +52,7 @@ static LLVMValueRef combine(struct tg_unit *unit, LLVMValueRef constant, LLVMVal
     if (LLVMIsAConstantVector(constant)) {
         LLVMValueRef vector = LLVMGetPoison(LLVMTypeOf(constant));
         for (unsigned i = 0; i < count; i++)
-            vector = LLVMBuildInsertElement(builder, vector, operands[i],
-                                            LLVMConstInt(unit->i32, i, false), "");
+            vector = LLVMBuildInsertElement(builder, vector, operands[i], tg_i32(unit, i), "");
         return vector;
     }
     LLVMOpcode opcode = LLVMGetConstOpcode(constant);

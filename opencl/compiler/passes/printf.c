@@ -18,12 +18,10 @@ static void pack(struct tg_unit *unit, LLVMValueRef value, LLVMValueRef packed)
                                : element == LLVMPointerTypeKind ? TG_PRINTF_POINTER
                                                                 : TG_PRINTF_REAL;
     unsigned lanes = tg_min(tg_lanes(type), TG_COUNT(((struct tg_printf_value *)0)->bits));
-    store_word(unit, packed, offsetof(struct tg_printf_value, kind),
-               LLVMConstInt(unit->i64, kind, false));
-    store_word(unit, packed, offsetof(struct tg_printf_value, lanes),
-               LLVMConstInt(unit->i64, lanes, false));
+    store_word(unit, packed, offsetof(struct tg_printf_value, kind), tg_i64(unit, kind));
+    store_word(unit, packed, offsetof(struct tg_printf_value, lanes), tg_i64(unit, lanes));
     for (unsigned i = 0; i < lanes; i++) {
-        LLVMValueRef index = LLVMConstInt(unit->i32, i, false);
+        LLVMValueRef index = tg_i32(unit, i);
         LLVMValueRef lane = is_vector ? LLVMBuildExtractElement(builder, value, index, "") : value;
         if (kind == TG_PRINTF_INTEGER)
             lane = LLVMBuildIntCast2(builder, lane, unit->i64, true, "");
@@ -45,7 +43,7 @@ static void rewrite(struct tg_unit *unit, LLVMValueRef call)
     for (unsigned i = 0; i < count; i++)
         pack(unit, LLVMGetOperand(call, i + 1),
              tg_build_offset(unit, values, i * sizeof(struct tg_printf_value)));
-    LLVMValueRef args[] = { LLVMGetOperand(call, 0), values, LLVMConstInt(unit->i32, count, 0) };
+    LLVMValueRef args[] = { LLVMGetOperand(call, 0), values, tg_i32(unit, count) };
     tg_replace(call, tg_build_call(unit, TG_PRIMITIVE "printf", unit->i32, args, TG_COUNT(args)));
 }
 

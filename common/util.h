@@ -1,4 +1,4 @@
-/* Arithmetic that the whole library shares. */
+/* Arithmetic that the libraries and the driver share. */
 #pragma once
 
 #include <stdbool.h>
