@@ -7,7 +7,7 @@ if libdrm.found()
 endif
 
 if libdrm_intel.found()
-    executable('i915', 'i915.c', dependencies: tegula_i915)
+    i915_example = executable('i915', 'i915.c', dependencies: tegula_i915)
 endif
 
 if tegula_opencl.found()

@@ -40,4 +40,5 @@ if png.found()
 endif
 subdir('opencl')
 subdir('opencl/compiler')
+subdir('manual')
 subdir('fuzz')
