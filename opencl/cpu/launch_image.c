@@ -6,6 +6,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "../compiler/sampler.h"
+
 static_assert(TG_IMAGE_LEVELS == TG_MAX_LEVELS, "a descriptor holds every level");
 
 static struct tg_srgb_tables srgb;
@@ -133,10 +135,7 @@ static uint64_t fixed_lod(float lod)
 
 uint64_t tg_sampler_value(const struct tg_launch_sampler *sampler)
 {
-    /* OpenCL C lists the addressing modes in the host's order, one bit up. */
-    return (sampler->addressing - CL_ADDRESS_NONE) << 1 |
-           (sampler->normalized ? TG_SAMPLER_NORMALIZED : 0) |
-           (sampler->filter == CL_FILTER_LINEAR ? TG_SAMPLER_LINEAR : 0) |
+    return tg_sampler_mode(sampler->normalized, sampler->addressing, sampler->filter) |
            (sampler->mip_filter == CL_FILTER_LINEAR ? TG_SAMPLER_MIP_LINEAR : 0) |
            fixed_lod(sampler->lod_min) << TG_SAMPLER_LOD_MIN_BIT |
            fixed_lod(sampler->lod_max) << TG_SAMPLER_LOD_MAX_BIT;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/launch_image.h"
+#include "compiler/sampler.h"
 #include "gen/call.h"
 #include "gen/device.h"
 #include "gen/printf.h"
@@ -49,12 +49,11 @@ static enum tg_status set_argument(struct run *run, const struct rt_launch *laun
         break;
     case TG_ARG_IMAGE:
         return set_image(run, index, arg->memory);
-    case TG_ARG_SAMPLER: {
-        const struct tg_launch_sampler sampler = { sampling->is_normalized, sampling->addressing,
-                                                   sampling->filter };
-        rt_gen_set_sampler(call, index, tg_sampler_value(&sampler) & TG_SAMPLER_MODE);
+    case TG_ARG_SAMPLER:
+        rt_gen_set_sampler(
+            call, index,
+            tg_sampler_mode(sampling->is_normalized, sampling->addressing, sampling->filter));
         break;
-    }
     }
     return TG_OK;
 }
