@@ -19,13 +19,17 @@ static void assert_by_kernel(void)
     sim_control()->clear_counters();
 }
 
-/* The simulator is slow, so each case moves a band of whole rows. TEGULA_TEST_ALL_ROWS moves all.
- */
+/* The simulator takes minutes over the whole image, so the usual test is its top and its bottom. */
+static bool moves_all_rows(void)
+{
+    return getenv("TEGULA_TEST_ALL_ROWS");
+}
+
 START_TEST(the_copy_kernel_reads_writes_and_maps_past_128_mib)
 {
     setenv("TEGULA_ROUTE", "kernel", 1);
     rig_open(NULL);
-    size_t rows = getenv("TEGULA_TEST_ALL_ROWS") ? HEIGHT_PX : 41, top = _i ? HEIGHT_PX - rows : 0;
+    size_t rows = moves_all_rows() ? HEIGHT_PX : 41, top = _i ? HEIGHT_PX - rows : 0;
     size_t size_B = rows * ROW_B;
     uint8_t *want = rig_alloc(size_B), *got = rig_alloc(size_B);
     test_scramble(&(uint64_t){ _i }, want, size_B);
@@ -90,7 +94,8 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("gen transfers");
     tcase_add_loop_test(test_case(suite, "large"),
-                        the_copy_kernel_reads_writes_and_maps_past_128_mib, 0, 2);
+                        the_copy_kernel_reads_writes_and_maps_past_128_mib, 0,
+                        moves_all_rows() ? 1 : 2);
     TCase *tcase = rig_case(suite, "routes");
     tcase_add_loop_test(tcase, a_copy_stays_on_the_gpu, 0, 2);
     tcase_add_test(tcase, a_buffer_is_mapped_in_place);
