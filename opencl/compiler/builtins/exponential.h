@@ -14,7 +14,7 @@ static inline float scale(float x, float rounded)
     return x * as_float(first) * (rounded < EXPONENT_ROUNDER - 150 ? 0 : as_float(second));
 }
 
-/* For r within 0.53 of 0. */
+/* For r within about a half of 0. */
 static inline float exp2_near_zero(float r)
 {
     const float fit[] = {

@@ -1,15 +1,20 @@
 /* Logarithms and powers of floats. */
 #include "exponential.h"
 
-/* The factor between sqrt(1/2) and sqrt(2) that 2^*exponent leaves of a positive, finite x. */
+/* The factor between sqrt(1/2) and sqrt(2) that 2^*exponent leaves of a positive, normal x. */
+static float split_normal(float x, float *exponent)
+{
+    int power = as_int(as_uint(x) - as_uint(M_SQRT1_2_F)) >> 23;
+    *exponent = power;
+    return as_float(as_uint(x) - ((uint)power << 23));
+}
+
+/* A denormal's bits are an integer, 2^149 times as large. */
 static float split(float x, float *exponent)
 {
-    /* A denormal's bits are an integer, 2^149 times as large. */
-    bool is_denormal = x < FLT_MIN;
-    uint bits = as_uint(is_denormal ? (float)as_int(x) : x);
-    int power = as_int(bits - as_uint(M_SQRT1_2_F)) >> 23;
-    *exponent = is_denormal ? power - 149 : power;
-    return as_float(bits - ((uint)power << 23));
+    float factor = split_normal(x < FLT_MIN ? (float)as_int(x) : x, exponent);
+    *exponent = x < FLT_MIN ? *exponent - 149 : *exponent;
+    return factor;
 }
 
 static bool has_logarithm(float x)
@@ -60,13 +65,11 @@ OVERLOAD float log10(float x)
     return logarithm(x, 0.301029996f, M_LOG10E_F);
 }
 
-/* high + low is good to 29 bits, since a power magnifies its error. `rough` is ready sooner. */
-struct long_log2 {
-    float high, low, rough;
-};
-
-/* ln(m) is 2 atanh(s), where s = (m - 1) / (m + 1). */
-static struct long_log2 long_log2(float x)
+/*
+ * A sum of two floats, good to 29 bits, since a power magnifies its error up to 128 times.
+ * ln(m) is 2 atanh(s), where s = (m - 1) / (m + 1).
+ */
+static float2 long_log2(float x)
 {
     const float slope = 2 * M_LOG2E_F;
     const float fit[] = { 0.431917608f, 0.576705694f, 0.961798966f, 3.61270764e-08f };
@@ -74,49 +77,51 @@ static struct long_log2 long_log2(float x)
     float s = f * reciprocal, square = s * s, residue = fma(-s, f, fma(s, -2, f));
     float high = fma(s, slope, exponent);
     float low = fma(s, POLYNOMIAL(fit, square), fma(s, slope, exponent - high));
-    low = fma(residue, fma(square, slope, slope) * reciprocal, low);
-    return (struct long_log2){ high, low, fma(square, s * 0.975f, high) };
+    return (float2)(high, fma(residue, fma(square, slope, slope) * reciprocal, low));
 }
 
-struct power {
-    float value, log2;
-    bool is_valid;
-};
-
-/* x^y, valid if x is positive and the result not far outside the floats. */
-static struct power usual_power(float x, float y)
+/* 2^(y log2(x)), which is NaN where that product is. */
+static float any_power(float x, float y)
 {
-    struct long_log2 parts = long_log2(x);
-    float rounded = fma(y, parts.rough, EXPONENT_ROUNDER);
-    float r = fma(y, parts.low, fma(y, parts.high, EXPONENT_ROUNDER - rounded));
-    bool is_valid = has_logarithm(x) && fabs(rounded - EXPONENT_ROUNDER) < 250;
-    return (struct power){ scale(exp2_near_zero(r), is_valid ? rounded : 0), parts.rough,
-                           is_valid };
+    float2 parts = long_log2(x);
+    float product = y * (has_logarithm(x) ? parts.x + parts.y : special_logarithm(x));
+    float rounded = fabs(product) < 250 ? product + EXPONENT_ROUNDER : 0;
+    float r = fma(y, parts.y, fma(y, parts.x, EXPONENT_ROUNDER - rounded));
+    float result = scale(exp2_near_zero(r), rounded);
+    return fabs(product) < 250 ? result : product > 0 ? INFINITY : product < 0 ? 0 : NAN;
 }
 
-/* The same for any magnitude. Where its logarithm times y is NaN, so is the result. */
-static float any_power(struct power usual, float magnitude, float y)
+/* The power that a tone curve takes, in fewer steps: a small y, and a normal result or black. */
+static bool is_mild_power(float x, float y, float *result)
 {
-    float exponent = y * (has_logarithm(magnitude) ? usual.log2 : special_logarithm(magnitude));
-    return usual.is_valid ? usual.value : exponent > 0 ? INFINITY : exponent < 0 ? 0 : NAN;
+    const float fit[] = { -0.145743951f, 0.236889601f, -0.250068903f, 0.28670755f,
+                          -0.360087246f, 0.480939448f, -0.721357167f, 1.44269478f };
+    if (!(fabs(y) <= 4)) /* the error grows by about an ulp for each unit of y */
+        return false;
+    float exponent, f = split_normal(x, &exponent) - 1, slope = POLYNOMIAL(fit, f);
+    float rounded = fma(y, fma(f, slope, exponent), ROUNDER), minus_n = ROUNDER - rounded;
+    float factor = exp2_near_zero(fma(y * f, slope, fma(y, exponent, minus_n)));
+    bool is_black = as_int(x) == 0 && y > 0;
+    *result = is_black ? 0 : as_float(as_uint(factor) + (as_uint(rounded) << 23));
+    bool is_normal = as_uint(x) - as_uint(FLT_MIN) <= as_uint(FLT_MAX) - as_uint(FLT_MIN);
+    return is_black | (is_normal & (fabs(minus_n) < 126));
 }
 
 OVERLOAD float powr(float x, float y)
 {
-    struct power usual = usual_power(x, y);
-    return RARELY(!usual.is_valid) ? any_power(usual, x, y) : usual.value;
+    float result;
+    return RARELY(!is_mild_power(x, y, &result)) ? any_power(x, y) : result;
 }
 
 OVERLOAD float pow(float x, float y)
 {
     if (y == 2) /* as a rule a constant, and then this is all that remains */
         return x * x;
-    float magnitude = fabs(x);
-    struct power usual = usual_power(magnitude, y);
-    if (!RARELY(!usual.is_valid || x < 0))
-        return usual.value;
+    float result;
+    if (!RARELY(!is_mild_power(x, y, &result)))
+        return result;
     bool is_whole = y == trunc(y), is_odd = is_whole && y / 2 != trunc(y / 2);
-    float result = any_power(usual, magnitude, y);
+    result = any_power(fabs(x), y);
     result = y == 0 || x == 1 || (x == -1 && is_whole) ? 1 : result;
     result = is_odd ? copysign(result, x) : result;
     return x < 0 && x > -INFINITY && !is_whole ? NAN : result;
