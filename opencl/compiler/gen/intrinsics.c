@@ -99,7 +99,7 @@ static struct gen_operand saturate(const struct use *u)
         return (struct gen_operand){ 0 };
     struct gen_operand result =
         gen_unary(u->p, GEN_MOV, types[__builtin_ctz(u->result_width) - 3][u->option], u->a);
-    u->p->code.at[u->p->code.count - 1].saturate = true;
+    gen_last(u->p)->saturate = true;
     return result;
 }
 

@@ -54,6 +54,7 @@ struct gen_operand gen_load_from_line(struct gen_selection *s, LLVMValueRef load
     struct gen_operand offset =
         gen_view(gen_binary(p, GEN_ADD, GEN_Q, address, gen_negated(header)), GEN_UQ, 0);
     struct gen_operand is_held = gen_compare(p, GEN_LT, offset, gen_integer(GEN_LINE_B));
+    gen_last(p)->lanes = 1; /* all that a jump looks at */
     uint32_t held = p->label_count++;
     gen_add(p, (struct gen_instruction){ GEN_JMPI, 1, .predicate = is_held, .label = held });
 

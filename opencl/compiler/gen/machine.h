@@ -233,6 +233,11 @@ struct gen_instruction gen_half(struct gen_instruction instruction, unsigned fir
 /* Whether it moves all of a register's lanes, as they are. */
 bool gen_is_copy(const struct gen_instruction *instruction);
 
+static inline struct gen_instruction *gen_last(const struct gen_program *p)
+{
+    return &p->code.at[p->code.count - 1];
+}
+
 static inline unsigned gen_size_B(struct gen_operand operand)
 {
     return gen_types[operand.type].size_B;

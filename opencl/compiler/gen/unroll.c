@@ -9,57 +9,82 @@
 
 enum {
     MAX_UNROLLED = 1024, /* instructions */
-    MAX_TURNS = 32,
     MAX_DEPTH = 3,
 };
 
-/* A loop that is known to take no more turns than this is unrolled whole, and any other not at all.
- */
-static void allow(struct tg_unit *unit, LLVMValueRef branch, unsigned turns)
+static void ask_for_unrolling(struct tg_unit *unit, LLVMValueRef branch, unsigned loop_kind)
 {
-    const char *name = "llvm.loop.unroll.count";
-    LLVMMetadataRef hint[] = { LLVMMDStringInContext2(unit->context, name, strlen(name)),
-                               LLVMValueAsMetadata(tg_i32(unit, turns)) };
+    const char *name = "llvm.loop.unroll.full";
+    LLVMMetadataRef hint = LLVMMDStringInContext2(unit->context, name, strlen(name));
     LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(unit->context, NULL, 0),
-                                LLVMMDNodeInContext2(unit->context, hint, 2) };
+                                LLVMMDNodeInContext2(unit->context, &hint, 1) };
     LLVMMetadataRef loop = LLVMMDNodeInContext2(unit->context, parts, 2);
     LLVMMetadataReplaceAllUsesWith(parts[0], loop); /* a loop's first part is itself */
-    LLVMSetMetadata(branch, tg_metadata_kind(unit, "llvm.loop"),
-                    LLVMMetadataAsValue(unit->context, loop));
+    LLVMSetMetadata(branch, loop_kind, LLVMMetadataAsValue(unit->context, loop));
 }
 
-/* The size of the innermost loop that a block ends, going by the order of the blocks. Else 0. */
-static unsigned loop_size(LLVMBasicBlockRef latch, unsigned loop_kind)
+static bool is_small(LLVMValueRef value, int64_t *number)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
-    unsigned size = 0;
-    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
+    if (!LLVMIsAConstantInt(value) || gen_width(LLVMTypeOf(value)) > 64)
+        return false;
+    *number = LLVMConstIntGetSExtValue(value);
+    return *number == (int32_t)*number;
+}
+
+/* Give or take one, if a branch compares a counter with a constant. Else 0. */
+static uint64_t count_turns(LLVMValueRef branch, LLVMBasicBlockRef *header)
+{
+    int64_t start = 0, end, step = 0;
+    LLVMValueRef test = LLVMIsABranchInst(branch) && LLVMIsConditional(branch)
+                            ? LLVMIsAICmpInst(LLVMGetCondition(branch))
+                            : NULL;
+    if (!test || !is_small(LLVMGetOperand(test, 1), &end))
         return 0;
-    for (LLVMBasicBlockRef block = latch; block; block = LLVMGetPreviousBasicBlock(block)) {
+    LLVMValueRef counter = LLVMGetOperand(test, 0);
+    if (LLVMGetInstructionOpcode(counter) == LLVMAdd)
+        counter = LLVMGetOperand(counter, 0);
+    if (!LLVMIsAPHINode(counter) || LLVMCountIncoming(counter) != 2)
+        return 0;
+    unsigned back = LLVMGetIncomingBlock(counter, 1) == LLVMGetInstructionParent(branch);
+    LLVMValueRef next = LLVMGetIncomingValue(counter, back);
+    if (!is_small(LLVMGetIncomingValue(counter, !back), &start) ||
+        LLVMGetInstructionOpcode(next) != LLVMAdd || !is_small(LLVMGetOperand(next, 1), &step) ||
+        !step)
+        return 0;
+    *header = LLVMGetInstructionParent(counter);
+    return (uint64_t)((end - start) / step) + 1;
+}
+
+/* It goes by the order of the blocks, and leaves alone what holds a loop with a hint. */
+static bool is_worth_unrolling(LLVMBasicBlockRef latch, unsigned loop_kind)
+{
+    LLVMBasicBlockRef header = NULL;
+    uint64_t turns = count_turns(LLVMGetBasicBlockTerminator(latch), &header), size = 0;
+    for (LLVMBasicBlockRef block = latch; turns && block;
+         block = LLVMGetPreviousBasicBlock(block)) {
         if (LLVMGetMetadata(LLVMGetBasicBlockTerminator(block), loop_kind))
-            return 0;
+            return false;
         TG_EACH (instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
-            if (++size > MAX_UNROLLED / 2)
-                return 0;
-        if (block == LLVMGetSuccessor(branch, 0) || block == LLVMGetSuccessor(branch, 1))
-            return size;
+            if (++size > MAX_UNROLLED / turns)
+                return false;
+        if (block == header)
+            return true;
     }
-    return 0;
+    return false;
 }
 
 void gen_unroll(struct tg_unit *unit, LLVMValueRef function)
 {
     unsigned loop_kind = tg_metadata_kind(unit, "llvm.loop");
     for (int depth = 0; depth < MAX_DEPTH; depth++) {
-        bool has_loops = false;
+        bool has_asked = false;
         TG_EACH_BLOCK (block, function) {
-            unsigned size = loop_size(block, loop_kind);
-            if (size)
-                allow(unit, LLVMGetBasicBlockTerminator(block),
-                      (unsigned)tg_min(MAX_UNROLLED / size, MAX_TURNS));
-            has_loops |= size > 0;
+            if (is_worth_unrolling(block, loop_kind)) {
+                ask_for_unrolling(unit, LLVMGetBasicBlockTerminator(block), loop_kind);
+                has_asked = true;
+            }
         }
-        if (!has_loops)
+        if (!has_asked)
             return;
         tg_unit_run(unit, "function(loop(loop-unroll-full)," TG_COMBINE
                           ",sroa,scalarizer,early-cse<memssa>,simplifycfg," TG_COMBINE ")");
