@@ -104,7 +104,7 @@ compiler_module = shared_module(
         'passes/tables.c',
         'gen/allocate.c', 'gen/coalesce.c', 'gen/constants.c', 'gen/dead.c', 'gen/divide.c',
         'gen/emit.c', 'gen/encode.c', 'gen/flags.c', 'gen/forward.c', 'gen/generate.c',
-        'gen/integer.c', 'gen/intrinsics.c', 'gen/lines.c', 'gen/list.c', 'gen/merge.c', 'gen/unroll.c', 'gen/logic.c', 'gen/memory.c',
+        'gen/integer.c', 'gen/intrinsics.c', 'gen/hazards.c', 'gen/validate.c', 'gen/lines.c', 'gen/list.c', 'gen/merge.c', 'gen/unroll.c', 'gen/logic.c', 'gen/memory.c',
         'gen/narrow.c', 'gen/opcodes.c', 'gen/payload.c', 'gen/primitives.c', 'gen/program.c',
         'gen/real.c', 'gen/resources.c', 'gen/select.c', 'gen/send.c', 'gen/spill.c', 'gen/split.c',
         'gen/values.c',

@@ -56,10 +56,11 @@ uint32_t gen_extended_descriptor(const struct gen_message *message)
     return message->unit | message->is_last << 5 | message->lengths[1] << 6;
 }
 
-/* The hardware does not track what depends on the control register. */
+/* The hardware does not track what depends on these two registers. */
 bool gen_switches_thread(const struct gen_instruction *instruction)
 {
-    return instruction->to.file == GEN_SPECIAL && instruction->to.number == GEN_CONTROL;
+    return instruction->to.file == GEN_SPECIAL && instruction->opcode != GEN_WAIT &&
+           (instruction->to.number == GEN_CONTROL || instruction->to.number == GEN_NOTIFICATION);
 }
 
 static void put_header(uint64_t word[2], const struct gen_instruction *instruction, unsigned lanes)
@@ -163,7 +164,9 @@ uint32_t gen_encode(struct gen_program *p, uint64_t (*words)[2])
             continue;
         uint64_t *word = words[count++];
         put_header(word, instruction, p->lanes);
-        if (instruction->opcode == GEN_JMPI) {
+        if (instruction->opcode == GEN_NOP) {
+            word[0] = opcode->code;
+        } else if (instruction->opcode == GEN_JMPI) {
             put_jump(word, instruction, labelled[instruction->label] - count);
         } else if (opcode->traits & GEN_MESSAGE) {
             put_message(word, instruction);

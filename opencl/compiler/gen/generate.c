@@ -122,19 +122,12 @@ static struct tg_bytes pack(struct gen_selection *s)
 
 static struct tg_bytes list(const struct gen_selection *s)
 {
-    char *data = NULL;
-    size_t size_B = 0;
-    FILE *text = open_memstream(&data, &size_B);
-    if (text) {
-        fprintf(text, "// %s: SIMD%u, %u bytes of payload, %u of scratch space\n", s->p->name,
-                s->p->lanes, s->p->payload_B, s->kernel.scratch_B);
-        gen_list(s->p, text);
-    }
-    if (!text || fclose(text) != 0) {
-        free(data);
-        longjmp(s->p->escape, CL_OUT_OF_HOST_MEMORY);
-    }
-    return (struct tg_bytes){ data, size_B + 1 };
+    char heading[256];
+    snprintf(heading, sizeof heading,
+             "// %.150s: SIMD%u, %u bytes of payload, %u of scratch space\n", s->p->name,
+             s->p->lanes, s->p->payload_B, s->kernel.scratch_B);
+    char *text = gen_list(s->p, heading);
+    return (struct tg_bytes){ text, strlen(text) + 1 };
 }
 
 /* Leaves the result empty if the kernel needs fewer lanes. */
@@ -144,11 +137,16 @@ static void generate(struct job *job, struct tg_bytes *result)
     load_kernel(job);
     optimize(job);
     select_instructions(job);
-    for (size_t i = 0; i < TG_COUNT(passes); i++)
+    for (size_t i = 0; i < TG_COUNT(passes); i++) {
         passes[i](p);
+#ifndef NDEBUG
+        gen_validate(p);
+#endif
+    }
     if (!gen_allocate_registers(p) || !place_private_memory(&job->selection))
         return;
     gen_split(p);
+    gen_avoid_hazards(p);
     *result = job->as_text ? list(&job->selection) : pack(&job->selection);
 }
 

@@ -1,5 +1,6 @@
 /* The code as text. Once it has its registers and is split, Intel's assembler reads it. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "machine.h"
 
@@ -83,7 +84,7 @@ static void print_message(FILE *text, const struct gen_instruction *instruction)
 static void print_predicate(FILE *text, const struct gen_instruction *instruction, unsigned lanes)
 {
     struct gen_operand predicate = instruction->predicate;
-    bool all_lanes = !instruction->message.dispatched;
+    bool all_lanes = !instruction->message.dispatched && instruction->opcode != GEN_NOP;
     long start = ftell(text);
     if (all_lanes || predicate.file) {
         fprintf(text, "(%s%s%s", all_lanes ? "W" : "", all_lanes && predicate.file ? "&" : "",
@@ -97,7 +98,7 @@ static void print_predicate(FILE *text, const struct gen_instruction *instructio
     fprintf(text, "%*s", (int)(17 - tg_min(ftell(text) - start, 16)), "");
 }
 
-void gen_list(const struct gen_program *p, FILE *text)
+static void print_code(FILE *text, const struct gen_program *p)
 {
     GEN_EACH (instruction, p->code) {
         const struct gen_opcode_info *opcode = &gen_opcodes[instruction->opcode];
@@ -106,16 +107,32 @@ void gen_list(const struct gen_program *p, FILE *text)
             continue;
         }
         print_predicate(text, instruction, p->lanes);
-        fprintf(text, "%-9s ", opcode->name);
+        fprintf(text, "%-*s", instruction->opcode == GEN_NOP ? 0 : 10, opcode->name);
         if (instruction->opcode == GEN_JMPI) {
             fprintf(text, "%s_%u", p->name, instruction->label);
         } else if (instruction->opcode == GEN_WAIT) {
             print_source(text, instruction, 0);
-        } else {
+        } else if (instruction->opcode != GEN_NOP) {
             fprintf(text, "(%u|M%u)%*s", instruction->lanes, instruction->first_lane,
                     instruction->lanes < 10 ? 3 : 2, "");
             (opcode->traits & GEN_MESSAGE ? print_message : print_arithmetic)(text, instruction);
         }
         fputc('\n', text);
     }
+}
+
+char *gen_list(struct gen_program *p, const char *heading)
+{
+    char *data = NULL;
+    size_t size_B;
+    FILE *text = open_memstream(&data, &size_B);
+    if (text) {
+        fputs(heading, text);
+        print_code(text, p);
+    }
+    if (!text || fclose(text) != 0) {
+        free(data);
+        longjmp(p->escape, CL_OUT_OF_HOST_MEMORY);
+    }
+    return data;
 }

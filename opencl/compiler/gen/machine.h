@@ -77,6 +77,7 @@ enum gen_opcode {
     GEN_BFREV,
     GEN_JMPI,
     GEN_WAIT,
+    GEN_NOP,
     GEN_SEND,
     GEN_SENDS,
     GEN_ADD,
@@ -281,9 +282,15 @@ void gen_spill(struct gen_program *p, const bool *marked);
 /* Makes two instructions of each that the hardware cannot do in one. */
 void gen_split(struct gen_program *p);
 
+void gen_avoid_hazards(struct gen_program *p);
+
+/* Builds without NDEBUG call it between the passes. */
+void gen_validate(struct gen_program *p);
+
 /* Gives p->code.count instructions at most. */
 uint32_t gen_encode(struct gen_program *p, uint64_t (*words)[2]);
-void gen_list(const struct gen_program *p, FILE *text);
+/* At any stage. The text is from malloc. */
+char *gen_list(struct gen_program *p, const char *heading);
 
 /* For those two. */
 struct gen_region {

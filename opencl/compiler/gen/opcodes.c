@@ -35,6 +35,7 @@ const struct gen_opcode_info gen_opcodes[GEN_OPCODES] = {
     [GEN_BFREV] = { "bfrev", 23, 1 },
     [GEN_JMPI] = { "jmpi", 32 },
     [GEN_WAIT] = { "wait", 48, 1 },
+    [GEN_NOP] = { "nop", 126 },
     [GEN_SEND] = { "send", 49, 1, GEN_MESSAGE },
     [GEN_SENDS] = { "sends", 51, 2, GEN_MESSAGE },
     [GEN_ADD] = { "add", 64, 2, GEN_COMMUTES },

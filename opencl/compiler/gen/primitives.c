@@ -93,6 +93,7 @@ static void barrier(struct gen_selection *s, struct gen_call *call)
     id.stride = 1;
     gen_emit(p, (struct gen_instruction){ GEN_AND, 8, .to = id,
                                           .from = { gen_header(2), gen_integer(barrier_id) } });
+    gen_move(p, notification, gen_integer(0)); /* as Intel's compiler does for Skylake */
     gen_send(p, (struct gen_send){ { GEN_BARRIER, GEN_GATEWAY }, 1, .header = id });
     gen_add(p,
             (struct gen_instruction){ GEN_WAIT, 1, .to = notification, .from = { notification } });

@@ -174,7 +174,8 @@ static struct gen_operand select_value(struct gen_selection *s, LLVMValueRef ins
     case LLVMShuffleVector: /* only splats are left */
         return gen_part(s, first, 0);
     case LLVMInsertElement: /* gen_part looks through it */
-        return gen_integer(0);
+        return gen_is_known(LLVMGetOperand(instruction, 2), &index) ? gen_integer(0)
+                                                                    : (struct gen_operand){ 0 };
     default:
         break;
     }
@@ -186,24 +187,20 @@ static struct gen_operand select_value(struct gen_selection *s, LLVMValueRef ins
 static void select_instruction(struct gen_selection *s, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    bool has_parts = opcode == LLVMCall || opcode == LLVMLoad;
-    struct gen_call call = { instruction, .lanes = 1,
-                             .results =
-                                 GEN_NEW(s->p, struct gen_operand, has_parts ? GEN_MAX_PARTS : 1) };
-    gen_value(s, instruction)->parts = call.results;
+    struct gen_value *value = gen_value(s, instruction);
+    value->part_count = opcode == LLVMCall || opcode == LLVMLoad ? GEN_MAX_PARTS : 1;
+    value->parts = GEN_NEW(s->p, struct gen_operand, value->part_count);
+    struct gen_call call = { instruction, .lanes = 1, .results = value->parts };
     if (opcode == LLVMCall) {
         select_call(s, call);
-    } else if (opcode == LLVMLoad && gen_value(s, instruction)->inbox.file) {
+    } else if (opcode == LLVMLoad && value->inbox.file) {
         call.results[0] = gen_load_from_line(s, instruction);
     } else if (opcode == LLVMLoad || opcode == LLVMStore) {
         select_access(s, call, opcode == LLVMStore);
     } else if (opcode == LLVMFence) {
         gen_fence(s, &call);
     } else if (!(call.results[0] = select_value(s, instruction)).file) {
-        char *message = LLVMPrintValueToString(instruction), text[160];
-        snprintf(text, sizeof text, "%s", message + strspn(message, " "));
-        LLVMDisposeMessage(message);
-        gen_refuse(s->p, "the instruction '%s'", text);
+        gen_refuse_value(s, instruction);
     }
 }
 

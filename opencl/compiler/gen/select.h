@@ -23,8 +23,9 @@ struct gen_value {
     LLVMValueRef key;
     struct gen_operand *parts; /* one, unless it is a struct or an OpenCL vector */
     struct gen_operand inbox;  /* what the blocks before leave for a phi, or for a load's line */
-    uint32_t number;           /* a block's label, or a variable's offset plus one */
-    bool is_narrow;            /* of a 64-bit integer: only the low half is ever needed */
+    uint32_t part_count;
+    uint32_t number; /* a block's label, or a variable's offset plus one */
+    bool is_narrow;  /* of a 64-bit integer: only the low half is ever needed */
 };
 
 struct gen_selection {
@@ -75,6 +76,7 @@ void gen_select(struct gen_selection *s);
 
 /* values.c */
 struct gen_value *gen_value(struct gen_selection *s, LLVMValueRef key);
+_Noreturn void gen_refuse_value(struct gen_selection *s, LLVMValueRef value);
 struct gen_operand gen_operand_of(struct gen_selection *s, LLVMValueRef value);
 /* A component of an OpenCL vector, or a member of a struct. */
 struct gen_operand gen_part(struct gen_selection *s, LLVMValueRef value, unsigned index);

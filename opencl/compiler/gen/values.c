@@ -1,4 +1,6 @@
 /* From LLVM's values and types to operands. */
+#include <string.h>
+
 #include "../widen/widen.h"
 #include "select.h"
 
@@ -9,6 +11,14 @@ struct gen_value *gen_value(struct gen_selection *s, LLVMValueRef key)
         index = (index + 1) % s->value_room;
     s->values[index].key = key;
     return &s->values[index];
+}
+
+void gen_refuse_value(struct gen_selection *s, LLVMValueRef value)
+{
+    char *message = LLVMPrintValueToString(value), text[160];
+    snprintf(text, sizeof text, "%s", message + strspn(message, " "));
+    LLVMDisposeMessage(message);
+    gen_refuse(s->p, "the operation '%s'", text);
 }
 
 LLVMTypeRef gen_element(LLVMTypeRef type)
@@ -190,8 +200,12 @@ struct gen_operand gen_part(struct gen_selection *s, LLVMValueRef whole, unsigne
         return gen_source(s, whole, 1);
     if (LLVMIsAArgument(whole))
         return parameter(s, whole, index);
-    if (LLVMIsAConstant(whole))
-        return gen_operand_of(s, LLVMGetAggregateElement(whole, index));
+    LLVMValueRef known = LLVMIsAConstant(whole) ? LLVMGetAggregateElement(whole, index) : NULL;
+    if (known)
+        return gen_operand_of(s, known);
+    if (!LLVMIsAInstruction(whole) || index >= gen_value(s, whole)->part_count ||
+        !gen_value(s, whole)->parts[index].file)
+        gen_refuse_value(s, whole);
     return gen_value(s, whole)->parts[index];
 }
 
@@ -203,13 +217,19 @@ struct gen_operand gen_operand_of(struct gen_selection *s, LLVMValueRef value)
         return gen_binary(s->p, GEN_ADD, GEN_Q,
                           gen_payload(s->p, offsetof(struct tg_gen_launch, constants), GEN_Q),
                           gen_integer(gen_value(s, value)->number - 1));
-    if (LLVMIsAConstantExpr(value))
-        return gen_select_integer(s, value);
-    if (LLVMIsAConstantVector(value) || LLVMIsAConstantDataVector(value))
-        return vector_constant(s, value);
-    if (LLVMIsAConstant(value))
-        return scalar_constant(s, value);
-    return gen_value(s, value)->parts[0];
+    unsigned lanes = tg_lanes(LLVMTypeOf(value));
+    struct gen_operand operand = { 0 };
+    if (lanes != 1 && lanes != s->p->lanes)
+        gen_refuse_value(s, value);
+    if (LLVMIsAInstruction(value))
+        operand = gen_value(s, value)->parts[0];
+    else if (LLVMIsAConstantExpr(value))
+        operand = gen_select_integer(s, value);
+    else if (!LLVMIsAFunction(value))
+        operand = lanes > 1 ? vector_constant(s, value) : scalar_constant(s, value);
+    if (!operand.file)
+        gen_refuse_value(s, value);
+    return operand;
 }
 
 struct gen_operand gen_source(struct gen_selection *s, LLVMValueRef instruction, unsigned index)

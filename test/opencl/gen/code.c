@@ -20,6 +20,7 @@ struct run {
     size_t global[2], local[2];
     const void *in;
     uint32_t u;
+    uint64_t slack; /* by which words may differ */
 };
 
 static uint64_t *run_on(cl_device_type type, const struct run *run)
@@ -52,7 +53,7 @@ static void expect_agreement(const struct run *run)
 {
     const uint64_t *want = run_on(CL_DEVICE_TYPE_CPU, run), *got = run_on(CL_DEVICE_TYPE_GPU, run);
     for (size_t i = 0; i < OUTPUT_WORDS; i++)
-        if (got[i] != want[i])
+        if (got[i] - want[i] + run->slack > 2 * run->slack)
             ck_abort_msg("%s: result %zu of item %zu is 0x%lx, not 0x%lx", run->options, i / ITEMS,
                          i % ITEMS, got[i], want[i]);
 }
@@ -100,6 +101,7 @@ static void check_operations(const char *name, const char *type, int live, uint6
     struct run run = { "#include \"operations.cl\"", options, { ITEMS, 1 }, { GROUP, 1 } };
     run.in = make_input(&seed);
     run.u = (uint32_t)test_random(&seed);
+    run.slack = strcmp(name, "mathematics") == 0 ? 6 : 0;
     expect_agreement(&run);
 }
 
@@ -115,6 +117,12 @@ END_TEST
 START_TEST(real_arithmetic_agrees)
 {
     check_operations("real_arithmetic", types[_i], 1, _i);
+}
+END_TEST
+
+START_TEST(mathematical_functions_agree)
+{
+    check_operations("mathematics", "int", 1, 0);
 }
 END_TEST
 
@@ -161,6 +169,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(operations, vectors_move_through_every_memory, 0, 4);
     tcase_add_loop_test(operations, constants_hold_structs_and_pointers, 2, 4);
     tcase_add_loop_test(operations, neighbouring_accesses_keep_their_order, 0, 4);
+    tcase_add_test(operations, mathematical_functions_agree);
     tcase_add_test(operations, atomics_agree);
     tcase_add_loop_test(operations, registers_run_out, 2, 7);
     return suite;

@@ -89,6 +89,35 @@ KERNEL(real_arithmetic)
     reals(out, 1.5f, y, -x);
 }
 
+/* None of these may need doubles. They are compared to within a few units in the last place. */
+KERNEL(mathematics)
+{
+    float x = ID % 2 ? ((global const float *)in)[ID] : (short)in[ID] / 300.0f,
+          y = (char)in[ID + 99] / 16.0f, z;
+    float3 v = (float3)((char)in[ID], y, 1);
+    int n = (char)in[ID + 7] / 9;
+    out += ID;
+#define ONE(name) PUT(bits(name(x)))
+#define TWO(name) PUT(bits(name(x, y)))
+    ONE(acos), ONE(acosh), ONE(acospi), ONE(asin), ONE(asinh), ONE(asinpi), ONE(atan), ONE(atanh);
+    ONE(atanpi), ONE(cbrt), ONE(cos), ONE(cosh), ONE(cospi), ONE(erf), ONE(erfc), ONE(exp);
+    ONE(exp2), ONE(exp10), ONE(expm1), ONE(lgamma), ONE(log), ONE(log2), ONE(log10), ONE(log1p);
+    ONE(logb), ONE(rsqrt), ONE(sin), ONE(sinh), ONE(sinpi), ONE(tan), ONE(tanh), ONE(tanpi);
+    ONE(tgamma), ONE(sign), ONE(degrees), ONE(half_exp), ONE(half_log), ONE(half_sqrt);
+    TWO(atan2), TWO(atan2pi), TWO(fdim), TWO(hypot), TWO(maxmag), TWO(nextafter), TWO(pow);
+    TWO(powr), TWO(remainder), TWO(step), TWO(half_divide);
+    PUT(bits(pown(x, n))), PUT(bits(rootn(x, n))), PUT(ilogb(x)), PUT(bits(fract(x, &z)));
+    PUT(bits(modf(x, &z))), PUT(bits(frexp(x, &n))), PUT(bits(remquo(x, y, &n))),
+        PUT(bits(sincos(x, &z)));
+    PUT(bits(length(v))), PUT(bits(normalize(v).y)), PUT(bits(distance(v, v.zxy))),
+        PUT(bits(fast_length(v)));
+    y = fabs(y) / 8 + 0.25f;
+    PUT(bits(native_sin(y))), PUT(bits(native_cos(y))), PUT(bits(native_tan(y))),
+        PUT(bits(native_exp(y)));
+    PUT(bits(native_exp10(y))), PUT(bits(native_log(y))), PUT(bits(native_log10(y))),
+        PUT(bits(native_powr(y, y)));
+}
+
 /* Each size of vector, aligned and not, in a place that varies and in one that does not. */
 #define MOVE(n, to, from, at, place)                                           \
     vstore##n(vload##n(0, from + at + 1), 0, to + 1);                          \

@@ -94,6 +94,7 @@ enum opcode_flags {
     SPLIT = 1 << 9,           /* a send with two payloads */
     BRANCH_CONTROL = 1 << 10, /* that bit is simulated */
     MULTIPLIES = 1 << 11,
+    LINGERS = 1 << 12, /* the next instruction may write only one register */
 };
 
 struct opcode {
@@ -153,3 +154,4 @@ struct encoding uncompact(const struct encoding *compact, unsigned sources);
 /* Decodes and validates the instruction at code, of which room_B bytes may be read. */
 void decode(struct instruction *instruction, const uint8_t *code, uint64_t room_B);
 void validate(const struct instruction *instruction);
+void validate_pair(const struct instruction *first, const struct instruction *second);

@@ -262,8 +262,8 @@ static const struct opcode math_functions[16] = {
     [5] = { "math.rsqt", 1, NULL, rsqrt_real, NULL, MATH },
     [6] = { "math.sin", 1, NULL, sin_real, NULL, MATH },
     [7] = { "math.cos", 1, NULL, cos_real, NULL, MATH },
-    [9] = { "math.fdiv", 2, NULL, fdiv_real, NULL, MATH },
-    [10] = { "math.pow", 2, NULL, pow_real, NULL, MATH },
+    [9] = { "math.fdiv", 2, NULL, fdiv_real, NULL, MATH | LINGERS },
+    [10] = { "math.pow", 2, NULL, pow_real, NULL, MATH | LINGERS },
     [12] = { "math.iqot", 2, quotient, NULL, NULL, MATH },
     [13] = { "math.irem", 2, remainder_of, NULL, NULL, MATH },
 };

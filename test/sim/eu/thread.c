@@ -104,6 +104,8 @@ void thread_run(struct thread *thread)
             return;
 
         thread->ip = thread->next_ip;
+        if (instruction->opcode->flags & LINGERS)
+            validate_pair(instruction, fetch(thread->dispatch, thread->ip));
         if (thread->waiting)
             flow_arrive(thread, thread->ip);
         ++*instruction->tally;

@@ -179,3 +179,12 @@ void validate(const struct instruction *instruction)
     check_destination(instruction);
     check_conditions(instruction);
 }
+
+void validate_pair(const struct instruction *first, const struct instruction *second)
+{
+    const struct operand *destination = &second->destination;
+    if (first->opcode->flags & LINGERS && destination->file == GENERAL && !second->opcode->control)
+        REQUIRE(register_of(destination, second->lanes - 1) == register_of(destination, 0),
+                "after-division", "what follows %s may not write two registers",
+                first->opcode->name);
+}

@@ -38,6 +38,7 @@ static const struct mistake {
     { "narrowing-stride", "mov (8) r20<2>:ub r1:ud" },
     { "narrowing-stride", "mov (8) r20.1<2>:uw r1:ud" },
     { "mixed-types", "add (8) r20:f r1:f r2:d" },
+    { "after-division", "math.fdiv (8) r20:f r1:f r2:f\n mov (16) r22:ud r1<8;8,1>:ud" },
     { "illegal-type", "mov (4) r20:q r1:ub" },
     { "illegal-type", "mul (8) r20:d r1:w r2:d" },
     { "illegal-type", "rndd (8) r20:f r1:d" },
