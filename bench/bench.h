@@ -29,6 +29,12 @@ uint8_t *bench_alloc(size_t size_B);
 /* Seconds on a steady clock. */
 double bench_now(void);
 
+/*
+ * The seconds that a program takes, or infinity if it fails. files are its standard input, output
+ * and error; NULL, or a negative one, leaves it ours.
+ */
+double bench_run(const char *const *words, const int files[3]);
+
 struct bench_entry {
     void (*run)(const void *data); /* NULL sits the race out, and takes forever */
     const void *data;

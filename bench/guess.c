@@ -4,14 +4,11 @@
  * dumps are of RGB and grey formats, or with --yuv of the YUV ones.
  */
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "bench.h"
@@ -172,24 +169,12 @@ static void read_answer(const char *text, struct answer *answer)
 static struct answer ask(int dump, const char *format)
 {
     int out = memfd_create("out", MFD_CLOEXEC);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, dump, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, out, STDERR_FILENO);
     const char *argv[] = { TEGULA, "guess", "-", "--json", "--format", format, NULL };
-
-    double start = bench_now();
-    pid_t child;
-    bench_require(posix_spawn(&child, TEGULA, &actions, NULL, (char **)argv, environ) == 0 &&
-                      waitpid(child, NULL, 0) == child,
-                  "cannot run " TEGULA);
-    struct answer answer = { .seconds = bench_now() - start };
+    struct answer answer = { .seconds = bench_run(argv, (int[]){ dump, out, out }) };
 
     char text[4096] = "";
     bench_require(pread(out, text, sizeof text - 1, 0) > 0, "no answer");
     read_answer(text, &answer);
-    posix_spawn_file_actions_destroy(&actions);
     close(out);
     return answer;
 }

@@ -1,7 +1,10 @@
 #include <math.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "bench.h"
 
@@ -30,6 +33,24 @@ double bench_now(void)
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+double bench_run(const char *const *words, const int files[3])
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; files && i < 3; i++)
+        if (files[i] >= 0)
+            posix_spawn_file_actions_adddup2(&actions, files[i], i);
+
+    double start = bench_now();
+    pid_t child;
+    int status = -1;
+    if (posix_spawnp(&child, words[0], &actions, NULL, (char **)words, environ) == 0)
+        waitpid(child, &status, 0);
+    double seconds = bench_now() - start;
+    posix_spawn_file_actions_destroy(&actions);
+    return status == 0 ? seconds : INFINITY;
 }
 
 static double time_runs(const struct bench_entry *entry, int runs)

@@ -144,7 +144,7 @@ static bool start_stream(struct job *job)
 static bool scrambled_shape(const struct job *job, struct picture_shape *shape)
 {
     const struct tg_surface *surface = &job->dump.frame.planes[0].surface;
-    uint64_t row_B = memory_row_B(surface);
+    uint64_t row_B = grid_row_B(&surface->level[0].grid);
     if (row_B % surface->element_B || surface->size_B % row_B)
         return fail("%s cannot be a picture: a pitch of %" PRIu64 " bytes does not hold whole "
                     "%" PRIu32 "-byte pixels",

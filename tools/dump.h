@@ -20,3 +20,9 @@ bool lay_out_dump(struct dump *dump, const struct tg_surface_desc *desc,
 
 /* Such as "1920x1080 NV12". */
 struct tg_label frame_label(const struct tg_frame *frame);
+
+/* The bytes that lie side by side in a row, padding included. W's row pitch is twice this. */
+static inline uint64_t grid_row_B(const struct tg_grid *grid)
+{
+    return grid->band_pitch_B / tg_pattern_tile(grid->pattern).rows;
+}

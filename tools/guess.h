@@ -1,8 +1,7 @@
 /* Works out how a dump is laid out, from its pixels alone. docs/guess.md gives the method. */
 #pragma once
 
-#include <tegula/tegula.h>
-
+#include "dump.h"
 #include "input.h"
 
 struct guess {
@@ -31,12 +30,6 @@ struct ranking {
 /* The format is the first plane's. Later planes hold chroma_share times as many bytes. */
 bool guess_layouts(enum tg_format format, double chroma_share, struct bytes dump,
                    struct ranking *ranking);
-
-/* The bytes of a row, padding included. */
-static inline uint64_t guess_row_B(const struct guess *guess)
-{
-    return guess->grid.band_pitch_B / tg_pattern_tile(guess->grid.pattern).rows;
-}
 
 struct guessed_size {
     uint32_t width_px, height_px;

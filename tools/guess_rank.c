@@ -144,9 +144,9 @@ static int by_bits(const void *a, const void *b)
 /* A surface one tile wide can be the same in two tilings. Each bit of x and y acts alone. */
 static bool same_addresses(const struct guess *a, const struct guess *b)
 {
-    bool same = guess_row_B(a) == guess_row_B(b);
+    bool same = grid_row_B(&a->grid) == grid_row_B(&b->grid);
     for (uint64_t bit = 1; same && bit < BLOCK_B; bit *= 2) {
-        uint64_t x_B = bit % guess_row_B(a);
+        uint64_t x_B = bit % grid_row_B(&a->grid);
         same = tg_grid_offset_B(&a->grid, x_B, 0, 0) == tg_grid_offset_B(&b->grid, x_B, 0, 0) &&
                tg_grid_offset_B(&a->grid, 0, bit, 0) == tg_grid_offset_B(&b->grid, 0, bit, 0);
     }

@@ -208,8 +208,8 @@ bool guess_size(const struct guess *guess, enum tg_format format, double chroma_
                 struct bytes dump, struct guessed_size *size)
 {
     const struct tg_format_info *info = tg_format_info(format);
-    struct sheet sheet = { .row_B = guess_row_B(guess),
-                           .columns = guess_row_B(guess) / info->element_B,
+    struct sheet sheet = { .row_B = grid_row_B(&guess->grid),
+                           .columns = grid_row_B(&guess->grid) / info->element_B,
                            .element_B = info->element_B,
                            .tile_rows = tg_pattern_tile(guess->grid.pattern).rows };
     uint64_t dump_rows = dump.size_B / guess->grid.band_pitch_B * sheet.tile_rows;

@@ -15,11 +15,6 @@ static uint32_t band_rows(const struct tg_surface *surface)
     return tg_pattern_tile(surface->level[0].grid.pattern).rows;
 }
 
-uint64_t memory_row_B(const struct tg_surface *surface)
-{
-    return surface->level[0].grid.band_pitch_B / band_rows(surface);
-}
-
 /* Whole bands of tiles. */
 static uint64_t strip_rows(const struct tg_surface *surface, uint64_t row_B)
 {
@@ -239,7 +234,7 @@ static bool tile_plane(struct stream *stream, const struct tg_surface *surface,
                        struct tg_linear pixels, uint64_t size_B)
 {
     const struct tg_level *level = &surface->level[0];
-    uint64_t row_B = memory_row_B(surface), block_px = surface->block_height_px;
+    uint64_t row_B = grid_row_B(&surface->level[0].grid), block_px = surface->block_height_px;
     struct strips strips = { { .width_px = level->width_px, .height_px = level->height_px },
                              strip_rows(surface, row_B) * block_px };
     for (struct tg_box box; next_strip(&strips, &box);) {

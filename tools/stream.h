@@ -32,6 +32,3 @@ bool stream_tiled(struct stream *stream, struct bytes pixels);
 bool stream_detiled(struct stream *stream, struct bytes tiled);
 
 void stream_free(struct stream *stream);
-
-/* The bytes that lie side by side in a row of tiles; W's row pitch is twice this. */
-uint64_t memory_row_B(const struct tg_surface *surface);

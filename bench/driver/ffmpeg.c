@@ -1,11 +1,9 @@
 #include "ffmpeg.h"
 
 #include <math.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* A frame is compared as the bytes of one plane. */
@@ -80,21 +78,10 @@ static double run(const struct trial *trial, uint32_t frames, int output)
         "-vf", graph, "-f", output < 0 ? "null" : "rawvideo", "-", NULL,
     };
     /* clang-format on */
-    int input = make_input(trial), status = -1;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    if (output >= 0)
-        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-
-    double start = bench_now();
-    pid_t process;
-    if (posix_spawnp(&process, words[0], &actions, NULL, (char **)words, environ) == 0)
-        waitpid(process, &status, 0);
-    double seconds = bench_now() - start;
-    posix_spawn_file_actions_destroy(&actions);
+    int input = make_input(trial);
+    double seconds = bench_run(words, (int[]){ input, output, -1 });
     close(input);
-    return status == 0 ? seconds : INFINITY;
+    return seconds;
 }
 
 /* ffmpeg may exit with 0 after a filter has failed. */

@@ -3,11 +3,9 @@
  * which counts what they execute. Only the compilations are timed.
  */
 #include <math.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "../../test/sim/control.h"
@@ -57,13 +55,9 @@ static void run_case(struct contestant *sides, const struct bench_case *c, struc
 
 static double time_ms(const char *const *command)
 {
-    double start = bench_now();
-    pid_t child;
-    int status;
-    bench_require(posix_spawnp(&child, command[0], NULL, NULL, (char **)command, environ) == 0 &&
-                      waitpid(child, &status, 0) == child && status == 0,
-                  "a compiler failed");
-    return (bench_now() - start) * 1e3;
+    double seconds = bench_run(command, NULL);
+    bench_require(!isinf(seconds), "a compiler failed");
+    return seconds * 1e3;
 }
 
 /* Both write their results in the current directory. */

@@ -133,7 +133,7 @@ tegula_compiler = declare_dependency(
         'tegula-compiler',
         'backend.c', 'exit.c', 'build.c', 'clang.c', 'language.c', 'module.c', 'options.c', 'variant.c',
         'words.c', 'cpu/load.c', 'cpu/relocate.c', 'pack.c',
-        '../cpu/launch.c', '../cpu/launch_groups.c', '../cpu/launch_image.c', '../cpu/launch_printf.c',
+        '../cpu/launch.c', '../cpu/launch_groups.c', '../cpu/launch_image.c', 'printf_format.c',
         'cache/cache.c', 'cache/digest.c', 'cache/includes.c', 'cache/store.c', 'gen/compile.c',
         embedded['image_access'],
         c_args: compiler_args + [

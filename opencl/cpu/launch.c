@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../compiler/printf_format.h"
 #include "../compiler/variant.h"
 #include "launch_groups.h"
 #include "launch_image.h"
-#include "launch_printf.h"
 #include "util.h"
 
 enum {

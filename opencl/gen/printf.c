@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/launch_printf.h"
+#include "compiler/printf_format.h"
 
 struct reader {
     const uint64_t *next, *end;

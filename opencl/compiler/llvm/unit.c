@@ -29,16 +29,6 @@ void tg_fail(struct tg_unit *unit, const char *format, ...)
     set_error(unit, CL_BUILD_PROGRAM_FAILURE);
 }
 
-bool tg_llvm_succeeded(LLVMErrorRef error, char **log)
-{
-    if (!error)
-        return true;
-    char *message = LLVMGetErrorMessage(error);
-    tg_log(log, "error: %s\n", message);
-    LLVMDisposeErrorMessage(message);
-    return false;
-}
-
 /* Without a handler, LLVM prints an error and exits. */
 static void diagnose(LLVMDiagnosticInfoRef info, void *unit)
 {
@@ -170,8 +160,12 @@ void tg_unit_run(struct tg_unit *unit, const char *passes)
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, false);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
-    if (!tg_llvm_succeeded(LLVMRunPasses(unit->module, passes, unit->machine, options), unit->log))
-        set_error(unit, CL_BUILD_PROGRAM_FAILURE);
+    LLVMErrorRef error = LLVMRunPasses(unit->module, passes, unit->machine, options);
+    if (error) {
+        char *message = LLVMGetErrorMessage(error);
+        tg_fail(unit, "%s", message);
+        LLVMDisposeErrorMessage(message);
+    }
     LLVMDisposePassBuilderOptions(options);
 }
 

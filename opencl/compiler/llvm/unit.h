@@ -31,9 +31,6 @@ void tg_unit_finish(struct tg_unit *unit);
 /* Logs an error in the program. */
 __attribute__((format(printf, 2, 3))) void tg_fail(struct tg_unit *unit, const char *format, ...);
 
-/* Logs and consumes an error of LLVM's. True if there was none. */
-bool tg_llvm_succeeded(LLVMErrorRef error, char **log);
-
 /* Zeroed memory, or NULL with unit->error set. */
 void *tg_unit_alloc(struct tg_unit *unit, size_t count, size_t size_B);
 

@@ -1,4 +1,4 @@
-#include "launch_printf.h"
+#include "printf_format.h"
 
 #include <locale.h>
 #include <stdlib.h>
