@@ -9,18 +9,12 @@ if (is_disabler(driver) or not (png.found() and tegula_opencl.found() and libdrm
 endif
 
 root = meson.project_source_root()
-pages = []
-foreach name : '''
-    api architecture command compiler driver frames gen guess i915 install layout linking
-    opencl-engine performance simulator testing
-'''.split()
-    pages += root / 'docs' / name + '.md'
-endforeach
 snippets = custom_target(
-    input: ['snippets.awk', pages],
+    input: 'snippets.awk',
     output: 'snippets.h',
-    command: ['awk', '-f', '@INPUT@'],
+    command: ['sh', '-c', 'awk -f "$0" "$1"/docs/*.md', '@INPUT@', root],
     capture: true,
+    build_always_stale: true, # so that a new page is noticed
 )
 test(
     'manual-snippets',
