@@ -20,6 +20,8 @@ uint __tg_row_write(form_pointer form, global uchar *row, ulong x_B, uint is_str
 /* Does nothing, but shows after widening whether the lanes are in one row. */
 void __tg_note_row(uint y);
 
+__attribute__((const)) bool __tg_has_many_pairs(void);
+
 int __tg_image_levels(image_handle image)
 {
     form_pointer form = image;
@@ -130,13 +132,18 @@ static uint4 load(const global uchar *data, uint size_B)
     }
 }
 
+static uint4 gather(form_pointer form, uint4 at)
+{
+    return has_element(form, at) ? load(element_at(form, at), form->element_B) : 0;
+}
+
 uint4 tg_read_element(form_pointer form, uint4 at)
 {
     struct stretch stretch;
     __tg_note_row(at.y);
     if (find_cover(form, at, &stretch))
         return __tg_row_read(STRETCH(form, stretch), at.x - stretch.at.x, __tg_lane());
-    return has_element(form, at) ? load(element_at(form, at), form->element_B) : 0;
+    return gather(form, at);
 }
 
 /* Where the lanes have to gather, they take both neighbours at once if they all can. */
@@ -144,6 +151,8 @@ uint8 tg_read_elements(form_pointer form, uint4 at, uint next_x)
 {
     struct stretch stretch;
     uint size_B = form->element_B;
+    if (__tg_has_many_pairs())
+        return (uint8)(gather(form, at), gather(form, (uint4)(next_x, at.yzw)));
     if (form->band_log2 || size_B > 8 || find_cover(form, at, &stretch) ||
         !LIKELY(__tg_all((next_x == at.x + 1) & has_row(form, at) & has_columns(form, at, 2))))
         return (uint8)(tg_read_element(form, at), tg_read_element(form, (uint4)(next_x, at.yzw)));

@@ -4,6 +4,11 @@
 
 #define ARGS TG_PRIMITIVE "args"
 
+enum {
+    /* With more filtered rows than this, a choice of routes for each would take seconds to compile. */
+    MAX_PAIRS = 24,
+};
+
 static bool is_field(LLVMValueRef instruction)
 {
     if (!LLVMIsAGetElementPtrInst(instruction))
@@ -49,6 +54,18 @@ static void hoist_descriptors(struct tg_cpu_job *job)
     LLVMInstructionEraseFromParent(place);
 }
 
+static void count_pairs(struct tg_cpu_job *job)
+{
+    unsigned pairs = 0;
+    TG_EACH_INSTRUCTION (instruction, job->function)
+        pairs += tg_calls(instruction, TG_PRIMITIVE "texel_pair");
+    LLVMValueRef question = LLVMGetNamedFunction(job->unit.module, TG_PRIMITIVE "has_many_pairs");
+    if (!question)
+        return;
+    TG_EACH_USE (use, question)
+        tg_replace(LLVMGetUser(use), LLVMConstInt(job->unit.i1, pairs > MAX_PAIRS, false));
+}
+
 void tg_cpu_inline_images(struct tg_cpu_job *job)
 {
     struct tg_unit *unit = &job->unit;
@@ -57,6 +74,7 @@ void tg_cpu_inline_images(struct tg_cpu_job *job)
     tg_cpu_link_library(unit);
     if (unit->error)
         return;
+    count_pairs(job);
     tg_inline_all(unit);
     tg_unit_run(unit, "function(" TG_COMBINE ",simplifycfg)");
     hoist_descriptors(job);
