@@ -20,7 +20,7 @@ struct bench_options {
     const char *only, *isl;
 };
 
-struct bench_options bench_parse_options(int argc, char **argv);
+struct bench_options bench_parse_options(int argc, char **argv, int rounds);
 bool bench_wants(const struct bench_options *options, const char *section);
 
 /* Page-aligned random bytes, for the caller to free. */

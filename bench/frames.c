@@ -141,7 +141,7 @@ static double race(const struct kind *kind, enum tg_tiling tiling, int rounds)
 
 int main(int argc, char **argv)
 {
-    struct bench_options options = bench_parse_options(argc, argv);
+    struct bench_options options = bench_parse_options(argc, argv, 9);
     bench_load_isl(options.isl);
     BENCH_OK(tg_host_engine_create(&options.host, &threaded));
     options.host.threads = 1;

@@ -278,7 +278,7 @@ static cl_device_id find_gpu(void)
 
 int main(int argc, char **argv)
 {
-    struct bench_options options = bench_parse_options(argc, argv);
+    struct bench_options options = bench_parse_options(argc, argv, 9);
     rounds = options.rounds;
     cl_device_id device = find_gpu();
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);

@@ -227,7 +227,7 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    struct bench_options options = bench_parse_options(argc, argv);
+    struct bench_options options = bench_parse_options(argc, argv, 9);
     struct tg_host_desc host = options.host;
     rounds = options.rounds;
     bench_load_isl(options.isl);

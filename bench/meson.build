@@ -54,6 +54,14 @@ if opencl.found() and not is_disabler(driver)
         ],
         dependencies: [bench_cases, opencl],
     )
+    if png.found()
+        executable(
+            'breadth', 'breadth/api.c', 'breadth/cell.c', 'breadth/command.c', 'breadth/main.c',
+            'breadth/opencl.c', 'breadth/shapes.c',
+            c_args: trial_args + '-DTEGULA="@0@"'.format(tool.full_path()),
+            dependencies: [bench_support, opencl],
+        )
+    endif
 endif
 if png.found()
     executable(

@@ -4,14 +4,14 @@
 
 #include "bench.h"
 
-struct bench_options bench_parse_options(int argc, char **argv)
+struct bench_options bench_parse_options(int argc, char **argv, int rounds)
 {
     static const struct option known[] = {
         { "isl", required_argument, NULL, 'l' },     { "isa", required_argument, NULL, 'a' },
         { "threads", required_argument, NULL, 't' }, { "rounds", required_argument, NULL, 'r' },
         { "only", required_argument, NULL, 'o' },    { 0 },
     };
-    struct bench_options options = { .rounds = 9 };
+    struct bench_options options = { .rounds = rounds };
     enum tg_isa *isa = &options.host.isa;
     for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         bench_require(option != '?', "options: [--isl LIBRARY.so] [--isa NAME] [--threads N] "

@@ -104,7 +104,7 @@ static void add_row(const char *name, const struct figures *ours, const struct f
 
 int main(int argc, char **argv)
 {
-    struct bench_options options = bench_parse_options(argc, argv);
+    struct bench_options options = bench_parse_options(argc, argv, 9);
     bench_require(sim_control(), "the simulator is not preloaded: use ./dev bench gen");
     unsetenv("LD_PRELOAD"); /* the compilers do without it */
     setenv("TEGULA_GEN", "1", true);

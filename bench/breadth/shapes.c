@@ -1,0 +1,53 @@
+#include "cell.h"
+
+#define UHD .width_px = 3840, .height_px = 2160
+#define HD .width_px = 1920, .height_px = 1080
+#define MIPPED .width_px = 512, .height_px = 512, .levels = 4, .layers = 4
+#define CONVERTED(image, rows) { TG_FORMAT_##image, UHD }, .rows_format = TG_FORMAT_##rows
+
+const struct shape shapes[] = {
+    { "4K", { UHD } },
+    { "4K x 10", { .width_px = 12160, .height_px = 6820 }, .tenfold = true },
+    { "1080p", { HD } },
+    { "256x256", { .width_px = 256, .height_px = 256 } },
+    { "odd box", { UHD }, { 3, 5, 3833, 2151 } },
+    { "flipped", { UHD }, .flip = true },
+    { "1 byte", { TG_FORMAT_R8_UINT, .width_px = 7680, .height_px = 4320 } },
+    { "1 byte 1080p", { TG_FORMAT_R8_UINT, HD } },
+    { "1 byte odd box", { TG_FORMAT_R8_UINT, UHD }, { 3, 5, 3833, 2151 } },
+    { "2 bytes", { TG_FORMAT_R16_UNORM, .width_px = 7680, .height_px = 2160 } },
+    { "3 bytes", { TG_FORMAT_R8G8B8_UNORM, .width_px = 5120, .height_px = 2160 } },
+    { "8 bytes", { TG_FORMAT_R16G16B16A16_FLOAT, .width_px = 1920, .height_px = 2160 } },
+    { "16 bytes", { TG_FORMAT_R32G32B32A32_FLOAT, HD } },
+    { "1D", { .dim = TG_DIM_1D, .width_px = 16384 } },
+    { "1D array", { .dim = TG_DIM_1D, .width_px = 1024, .layers = 2048 } },
+    { "3D", { .dim = TG_DIM_3D, .width_px = 256, .height_px = 256, .depth_px = 128 } },
+    { "3D x 10",
+      { .dim = TG_DIM_3D, .width_px = 512, .height_px = 512, .depth_px = 320 },
+      .tenfold = true },
+    { "33x33x33", { .dim = TG_DIM_3D, .width_px = 33, .height_px = 33, .depth_px = 33 } },
+    { "array", { .width_px = 512, .height_px = 512, .layers = 32 } },
+    { "array of 16x16", { .width_px = 16, .height_px = 16, .layers = 2048 } },
+    { "level 2", { .width_px = 7680, .height_px = 4320, .levels = 3 }, { 0, 0, 1920, 1080, .level = 2 } },
+    { "strip of 16", { UHD }, { 128, 0, 16, 2160 } },
+    { "column", { UHD }, { 133, 0, 1, 2160 } },
+    { "row", { UHD }, { 0, 71, 3840, 1 } },
+    { "64x64", { MIPPED }, { 128, 64, 64, 64 } },
+    { "4x4", { MIPPED }, { 128, 64, 4, 4 } },
+    { "4x4 of layer 3", { MIPPED }, { 128, 64, 4, 4, .z = 3 } },
+    { "4x4 of level 2", { MIPPED }, { 32, 16, 4, 4, .level = 2 } },
+    { "1x1", { MIPPED }, { 133, 71, 1, 1 } },
+    { "BGRA8 as RGBA8", CONVERTED(B8G8R8A8_UNORM, R8G8B8A8_UNORM) },
+    { "RGB10A2 as RGBA8", CONVERTED(R10G10B10A2_UNORM, R8G8B8A8_UNORM) },
+    { "RGB10A2 as RGBA16", CONVERTED(R10G10B10A2_UNORM, R16G16B16A16_UNORM) },
+    { "BGRA8 as RGB8", CONVERTED(B8G8R8A8_UNORM, R8G8B8_UNORM) },
+    { "RGB565 as RGBA8", CONVERTED(B5G6R5_UNORM, R8G8B8A8_UNORM) },
+    { "R8 as RGBA8", CONVERTED(R8_UNORM, R8G8B8A8_UNORM) },
+    { "RGBA16 as RGBA8", CONVERTED(R16G16B16A16_UNORM, R8G8B8A8_UNORM) },
+    { "half as RGBA8", CONVERTED(R16G16B16A16_FLOAT, R8G8B8A8_UNORM) },
+    { "RGBA8 as float", CONVERTED(R8G8B8A8_UNORM, R32G32B32A32_FLOAT) },
+    { "half as float", CONVERTED(R16G16B16A16_FLOAT, R32G32B32A32_FLOAT) },
+    { "sRGB8 as float", CONVERTED(R8G8B8A8_UNORM_SRGB, R32G32B32A32_FLOAT) },
+    { "4x4 converted", CONVERTED(B8G8R8A8_UNORM, R8G8B8A8_UNORM), .box = { 128, 64, 4, 4 } },
+    { 0 },
+};
