@@ -21,11 +21,13 @@ static void begin(struct cell *cell)
                                .size_B = cell->size_B,
                                .flip = cell->shape->flip,
                                .format = cell->shape->rows_format };
-    corner = (struct tg_point){ cell->box.x_px, cell->box.y_px, cell->box.z, cell->box.level };
+    corner = (struct tg_point){ cell->box.x_px + cell->shape->shift_px, cell->box.y_px, cell->box.z,
+                                cell->box.level };
     if (operation != WRITE)
         cell_place(cell, &cell->from, source.surface);
     if (operation != READ && operation != MAP)
         cell_place(cell, &cell->to, target.surface);
+    cell->to.grid.x_B += (uint64_t)cell->shape->shift_px * cell->surface.element_B;
 }
 
 static void map(const struct cell *cell, bool keeps)

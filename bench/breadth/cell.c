@@ -125,7 +125,7 @@ static uint8_t *pixel_of(const struct end *end, struct tg_point at, uint32_t byt
     return end->data + tg_grid_offset_B(&end->grid, x_B, at.y_px, at.z);
 }
 
-/* A conversion is checked against that of a single pixel, without SIMD or tables. */
+/* A conversion is checked against that of a single pixel, in portable C. */
 static void expect(const struct cell *cell, struct tg_engine *portable, struct tg_point at,
                    uint8_t *want)
 {

@@ -21,7 +21,8 @@ struct shape {
     struct tg_box box;           /* by default, all of level 0 */
     enum tg_format rows_format;  /* of the linear rows, if they are converted */
     bool flip;
-    bool tenfold; /* is ten times the shape before it */
+    uint32_t shift_px; /* how far to the right a copy lands */
+    bool tenfold;      /* is ten times the shape before it */
 };
 
 /* The shapes end with one that has no name. */

@@ -41,7 +41,8 @@ static void run(const void *data)
         { "--format", tg_format_info(surface->format)->name },
         { "--tiling", tg_tiling_name(surface->tiling) },
         { "--size", size },
-        { "--raw-format", cell->shape->rows_format ? tg_format_info(cell->shape->rows_format)->name : NULL },
+        { "--raw-format",
+          cell->shape->rows_format ? tg_format_info(cell->shape->rows_format)->name : NULL },
     };
     for (size_t i = 0; i < COUNT(options) && options[i][1]; i++) {
         *word++ = options[i][0];

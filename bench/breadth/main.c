@@ -32,7 +32,7 @@ struct result {
 static struct {
     size_t count;
     struct result each[MOST_RESULTS];
-} *results;
+} * results;
 
 static struct bench_options options;
 
@@ -65,7 +65,10 @@ static bool has_cell(const struct interface *interface, const struct cell *cell,
         return false;
     if (operation > WRITE && (shape->rows_format || shape->flip))
         return false;
-    /* The others share these tilings' code, but for what the plain cells of the API show. */
+    if (shape->shift_px &&
+        (interface != &api_interface || (operation != COPY && operation != RETILE)))
+        return false;
+    /* The API's plain cells show how the other tilings differ. */
     bool is_plain = interface == &api_interface && !shape->rows_format;
     if (!is_plain && tiling != TG_TILING_LINEAR && tiling != TG_TILING_Y)
         return false;
@@ -86,9 +89,13 @@ static double measure(const struct interface *interface, struct cell *cell,
 
     double share = entries[1].seconds / entries[0].seconds;
     bench_require(results->count < MOST_RESULTS, "too many cells");
-    results->each[results->count++] =
-        (struct result){ interface, cell->shape, cell->surface.tiling, operation,
-                         cell_moved_B(cell) < SMALL_B, entries[0].seconds, share };
+    results->each[results->count++] = (struct result){ interface,
+                                                       cell->shape,
+                                                       cell->surface.tiling,
+                                                       operation,
+                                                       cell_moved_B(cell) < SMALL_B,
+                                                       entries[0].seconds,
+                                                       share };
     return share;
 }
 
@@ -175,7 +182,8 @@ static void print_worst(const struct interface *interface, bool is_small)
 int main(int argc, char **argv)
 {
     options = bench_parse_options(argc, argv, 3);
-    results = mmap(NULL, sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    results =
+        mmap(NULL, sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     bench_require(results != MAP_FAILED, "out of memory");
 
     printf("%-33s", "Share of memcpy");

@@ -50,11 +50,16 @@ static cl_mem make_image(const struct cell *cell)
     origin[axis] = box->level;
 
     const struct tg_format_info *info = tg_format_info(cell->surface.format);
-    cl_image_desc image = { types[desc->dim][desc->layers > 0], desc->width_px, desc->height_px,
-                            desc->depth_px, desc->layers, .num_mip_levels = desc->levels };
+    cl_image_desc image = { types[desc->dim][desc->layers > 0],
+                            desc->width_px,
+                            desc->height_px,
+                            desc->depth_px,
+                            desc->layers,
+                            .num_mip_levels = desc->levels };
     cl_int error;
-    cl_mem made = clCreateImage(context, 0, &(cl_image_format){ info->opencl_order, info->opencl_type },
-                                &image, NULL, &error);
+    cl_mem made =
+        clCreateImage(context, 0, &(cl_image_format){ info->opencl_order, info->opencl_type },
+                      &image, NULL, &error);
     CL_OK(error);
     return made;
 }
@@ -87,7 +92,8 @@ static void map(const struct cell *cell, bool keeps)
     void *data = clEnqueueMapImage(queue, source, CL_TRUE, CL_MAP_READ, origin, region, &row_B,
                                    &slice_B, 0, NULL, NULL, NULL);
     if (data && keeps)
-        cell_keep(cell, &(struct tg_linear){ .data = data, .row_pitch_B = row_B, .slice_pitch_B = slice_B });
+        cell_keep(cell, &(struct tg_linear){
+                            .data = data, .row_pitch_B = row_B, .slice_pitch_B = slice_B });
     CL_OK(clEnqueueUnmapMemObject(queue, source, data, 0, NULL, NULL));
 }
 
