@@ -19,6 +19,8 @@ struct _cl_context { /* NOLINT(bugprone-reserved-identifier) */
     struct rt_properties properties;
     void(CL_CALLBACK *notify)(const char *text, const void *detail, size_t detail_B, void *data);
     void *notify_data;
+    /* Of the last mappings, since faulting in a new one takes ten times as long as filling it. */
+    struct rt_staging *_Atomic spare_stagings[2];
 };
 
 #define RT_QUEUE_FLAGS (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)

@@ -3,12 +3,41 @@
 
 #include "runtime/memory.h"
 
+struct rt_staging {
+    size_t size_B;
+    _Alignas(RT_BUFFER_ALIGN_B) uint8_t bytes[];
+};
+
+/* A spare that is too small is freed, since a larger will take its place. */
+static struct rt_staging *take_staging(cl_context context, size_t size_B)
+{
+    for (size_t i = 0; i < TG_COUNT(context->spare_stagings); i++) {
+        struct rt_staging *spare = atomic_exchange(&context->spare_stagings[i], NULL);
+        if (spare && spare->size_B >= size_B)
+            return spare;
+        free(spare);
+    }
+    void *block;
+    if (posix_memalign(&block, RT_BUFFER_ALIGN_B, sizeof(struct rt_staging) + size_B))
+        return NULL;
+    struct rt_staging *made = block;
+    made->size_B = size_B;
+    return made;
+}
+
+static void return_staging(cl_context context, struct rt_staging *staging)
+{
+    for (size_t i = 0; staging && i < TG_COUNT(context->spare_stagings); i++)
+        staging = atomic_exchange(&context->spare_stagings[i], staging);
+    free(staging);
+}
+
 void rt_mapping_drop(void *data)
 {
     struct rt_mapping *mapping = data;
     if (!mapping || --mapping->holds)
         return;
-    free(mapping->staging);
+    return_staging(mapping->context, mapping->staging);
     free(mapping);
 }
 
@@ -22,10 +51,12 @@ static bool find_view(cl_mem memory, struct rt_mapping *mapping, struct tg_job *
         return true;
 
     uint64_t size_B = tg_extent_B(job->extent);
-    if (posix_memalign(&mapping->staging, RT_BUFFER_ALIGN_B, size_B))
+    mapping->context = memory->context;
+    mapping->staging = take_staging(memory->context, size_B);
+    if (!mapping->staging)
         return false;
-    job->to =
-        (struct tg_side){ tg_host_memory(mapping->staging, size_B), tg_grid_packed(job->extent) };
+    job->to = (struct tg_side){ tg_host_memory(mapping->staging->bytes, size_B),
+                                tg_grid_packed(job->extent) };
     mapping->view = tg_side_view(&job->to, job->extent);
     return true;
 }

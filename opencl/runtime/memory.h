@@ -15,7 +15,8 @@ struct rt_mapping {
     struct tg_linear view;
     struct tg_job fetch, write_back; /* of no rows where there is nothing to move */
     bool writes;
-    void *staging;
+    cl_context context;
+    struct rt_staging *staging; /* or NULL */
     atomic_uint holds;
     struct rt_mapping *next;
 };
