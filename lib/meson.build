@@ -13,6 +13,8 @@ subdir('blit')
 libtegula = library(
     'tegula', core_sources,
     objects: core_objects,
+    # gcc clears a struct with rep stos, which alone takes longer than a small transfer should.
+    c_args: cc.get_supported_arguments('-mmemset-strategy=libcall:-1:noalign'),
     include_directories: [public_include, private_include],
     dependencies: threads,
     gnu_symbol_visibility: 'hidden',

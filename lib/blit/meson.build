@@ -1,7 +1,7 @@
 core_sources += files(
     'buffers.c', 'dispatch.c', 'dmabuf.c', 'engine.c', 'fence.c', 'frame.c', 'job.c', 'map.c',
     'overlap.c', 'ring.c', 'runner.c', 'sides.c', 'transfer.c',
-    'host/cpus.c', 'host/pool.c', 'host/run.c', 'kernel/launch.c',
+    'host/cpus.c', 'host/fold.c', 'host/pool.c', 'host/run.c', 'kernel/launch.c',
 )
 
 fs = import('fs')

@@ -3,7 +3,7 @@
 #include "blit/engine.h"
 #include "blit/overlap.h"
 #include "surface/convert.h"
-#include "tiling/walker.h"
+#include "tiling/copy.h"
 
 enum direction {
     READ,
@@ -63,21 +63,20 @@ move(struct tg_engine *engine, const struct tg_image *image, const struct tg_box
 
 /*
  * Making a job takes longer than copying a few hundred bytes. So the commonest small transfer, a
- * box of a plain tiled picture in ordinary memory, goes straight to the loop in which its job would
+ * box of one slice in ordinary memory, goes straight to the loop in which its job would
  * end. False leaves all others, bad ones included, to move().
  */
 TG_INLINE bool move_small(struct tg_engine *engine, const struct tg_image *image,
                           const struct tg_box *box, const struct tg_linear *linear,
                           enum direction way)
 {
-    if (!image || !box || !linear || !image->surface ||
-        (box->level | box->z | box->slices / 2 | image->memory.kind | linear->kind | linear->flip |
-         linear->format))
+    if (!image || !box || !linear || !image->surface || box->level >= image->surface->levels ||
+        (box->slices / 2 | image->memory.kind | linear->kind | linear->flip | linear->format))
         return false;
     const struct tg_surface *surface = image->surface;
-    const struct tg_level *level = &surface->level[0];
-    if (!tg_pattern_has_pieces(level->grid.pattern) || level->grid.pattern.z ||
-        (surface->block_width_px | surface->block_height_px) != 1 ||
+    const struct tg_level *level = &surface->level[box->level];
+    if (tg_pattern_is_stencil(level->grid.pattern) || level->grid.pattern.z ||
+        box->z >= level->slices || (surface->block_width_px | surface->block_height_px) != 1 ||
         (uint64_t)box->x_px + box->width_px > level->width_px ||
         (uint64_t)box->y_px + box->height_px > level->height_px ||
         image->memory.size_B < surface->min_size_B || !image->memory.handle || !linear->data)
@@ -92,18 +91,33 @@ TG_INLINE bool move_small(struct tg_engine *engine, const struct tg_image *image
         tg_ranges_meet(memory, surface->min_size_B, (uintptr_t)linear->data, used_B))
         return false;
 
+    struct tg_plane plane = {
+        (uint8_t *)memory, level->grid.pattern, (int64_t)level->grid.band_pitch_B, 0, 0, 0
+    };
+    if (box->level | box->z)
+        plane = tg_grid_plane(&level->grid, plane.base, box->z);
+    plane.x_B += (uint64_t)box->x_px * surface->element_B;
+    plane.y += box->y_px;
     struct tg_walk walk = {
-        .plane = { (uint8_t *)memory, level->grid.pattern, (int64_t)level->grid.band_pitch_B,
-                   (uint64_t)box->x_px * surface->element_B, box->y_px, 0 },
+        .plane = plane,
         .linear = linear->data,
         .pitch_B = (int64_t)pitch_B,
         .width_B = width_B,
         .rows = rows,
         .cold = false,
-        .continues = false, /* every field is named, or gcc clears them all with a slow rep stos */
+        .continues = false, /* every field is named, or gcc clears them all first */
     };
     const struct tg_walker *walker = tg_engine_walker(engine);
-    (way == READ ? walker->detile : walker->tile)(&walk);
+    if (!tg_pattern_is_linear(plane.pattern)) {
+        (way == READ ? walker->detile : walker->tile)(&walk);
+        return true;
+    }
+    if (way == WRITE) {
+        walk.plane = tg_linear_plane(walk.linear, walk.pitch_B);
+        walk.linear = tg_linear_corner(&plane);
+        walk.pitch_B = plane.band_pitch_B;
+    }
+    walker->copy_rows(&walk, false);
     return true;
 }
 

@@ -4,32 +4,10 @@
  */
 #pragma once
 
-#include <string.h>
-
 #include <tegula/format.h>
 
+#include "floats.h"
 #include "util.h"
-
-enum {
-    TG_FLOAT_ONE = 0x3f800000,
-    TG_FLOAT_INFINITY = 0x7f800000,
-    TG_FLOAT_MAGNITUDE = 0x7fffffff,
-    TG_HALF_INFINITY = 0x7c00,
-};
-
-static inline uint32_t tg_float_bits(float value)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static inline float tg_bits_float(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 static inline uint32_t tg_bit_mask(unsigned bits)
 {

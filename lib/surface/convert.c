@@ -4,6 +4,9 @@
  */
 #include "surface/convert.h"
 
+#include <stdlib.h>
+#include <sys/param.h>
+
 #include "surface/channel.h"
 
 static bool is_norm(struct tg_channel channel)
@@ -81,9 +84,10 @@ static double srgb_step(uint32_t code)
     return tg_srgb_to_linear((code - 0.5) / 255);
 }
 
-static uint32_t converted(const struct tg_converter *converter,
-                          const struct tg_channel_source *source, uint32_t code)
+static uint32_t converted(const struct tg_recode *recode, uint32_t channel, uint32_t code)
 {
+    const struct tg_converter *converter = (const struct tg_converter *)recode;
+    const struct tg_channel_source *source = &converter->channels[channel];
     struct tg_channel from = source->from, to = source->to;
     if (from.type == to.type && from.bits == to.bits && source->from_srgb == source->to_srgb)
         return code;
@@ -104,65 +108,117 @@ static uint32_t converted(const struct tg_converter *converter,
     return result;
 }
 
-enum {
-    BATCH = 64,
-    LARGEST_B = 16
-};
-
-/* No channel crosses a 32-bit word of its element. */
-static void convert_channel(const struct tg_converter *converter,
-                            const struct tg_channel_source *source, uint32_t (*out)[4],
-                            const uint8_t *in, uint64_t count)
-{
-    const uint32_t from_B = converter->recode.from_B, mask = tg_bit_mask(source->from.bits);
-    const unsigned down = source->from.start_bit % 32, up = source->to.start_bit % 32;
-    const unsigned word = source->to.start_bit / 32;
-    in += source->from.start_bit / 32 * 4;
-    uint32_t codes[BATCH];
-    for (uint64_t i = 0; i < count; i++) {
-        memcpy(&codes[i], in + i * from_B, sizeof codes[i]);
-        codes[i] = codes[i] >> down & mask;
-    }
-    if (source->has_lookup)
-        for (uint64_t i = 0; i < count; i++)
-            out[i][word] |= source->lookup[codes[i]] << up;
-    else
-        for (uint64_t i = 0; i < count; i++)
-            out[i][word] |= converted(converter, source, codes[i]) << up;
-}
-
-/* In batches with room to spare, so that every access can have a fixed size. */
-static void run(const struct tg_recode *recode, uint8_t *to, const uint8_t *from, uint64_t count)
-{
-    const struct tg_converter *converter = (const struct tg_converter *)recode;
-    uint8_t bytes[(BATCH + 1) * LARGEST_B];
-    uint32_t words[BATCH][4];
-    for (uint64_t done = 0, some; done < count; done += some) {
-        some = tg_min(BATCH, count - done);
-        memcpy(bytes, from + done * recode->from_B, some * recode->from_B);
-        memset(bytes + some * recode->from_B, 0, LARGEST_B);
-        memset(words, 0, some * sizeof words[0]);
-        for (uint32_t i = 0; i < converter->channel_count; i++)
-            convert_channel(converter, &converter->channels[i], words, bytes, some);
-        for (uint64_t i = 0; i < some; i++)
-            memcpy(bytes + i * recode->to_B, words[i], LARGEST_B);
-        memcpy(to + done * recode->to_B, bytes, some * recode->to_B);
-    }
-}
-
-static void find_source(struct tg_channel_source *source, const struct tg_format_info *from,
-                        const struct tg_format_info *to, struct tg_channel channel)
+static struct tg_channel_source find_source(const struct tg_format_info *from,
+                                            const struct tg_format_info *to,
+                                            struct tg_channel channel)
 {
     unsigned component = channel.name <= TG_CHANNEL_A ? channel.name : TG_CHANNEL_R;
-    source->to = channel;
-    source->from = (struct tg_channel){ 0 };
+    struct tg_channel found = { 0 };
     for (uint32_t i = 0; i < from->channel_count && channel.name != TG_CHANNEL_X; i++)
         if (tg_channel_components(from->channels[i]) >> component & 1)
-            source->from = from->channels[i];
-    source->from_srgb = tg_channel_is_srgb(from, source->from);
-    source->to_srgb = tg_channel_is_srgb(to, channel);
-    source->has_lookup = !source->from.bits;
-    source->lookup[0] = channel.name == TG_CHANNEL_A ? code_of(channel, 1) : 0;
+            found = from->channels[i];
+    return (struct tg_channel_source){ found, channel, tg_channel_is_srgb(from, found),
+                                       tg_channel_is_srgb(to, channel) };
+}
+
+static bool is_half(struct tg_channel channel)
+{
+    return channel.type == TG_TYPE_FLOAT && channel.bits == 16;
+}
+
+/* The code that stands for 1. */
+static int64_t one_of(struct tg_channel channel)
+{
+    return is_norm(channel) ? highest(channel) : 1;
+}
+
+/* True if the product's error is too small to carry any code past a half. */
+static bool plan_multiply(struct tg_channel_recode *how, int64_t from_one, int64_t to_one)
+{
+    int64_t denominator = from_one % to_one ? from_one : from_one / to_one;
+    how->shift = (uint32_t)__builtin_clz((uint32_t)to_one);
+    how->multiplier = (uint32_t)(((to_one << how->shift) + from_one / 2) / from_one);
+    int64_t error = llabs(how->multiplier * from_one - (to_one << how->shift));
+    return 2 * error * denominator < INT64_C(1) << how->shift;
+}
+
+/* Doubles are exact enough for floats, and for whole numbers of up to 16 bits. */
+static enum tg_step plan_arithmetic(struct tg_channel_recode *how, struct tg_channel from,
+                                    struct tg_channel to)
+{
+    bool from_float = from.type == TG_TYPE_FLOAT, to_float = to.type == TG_TYPE_FLOAT;
+    if (from.type == to.type && from.bits == to.bits)
+        return TG_STEP_KEEP;
+    if (from_float && to_float)
+        return is_half(to) ? TG_STEP_FLOAT_TO_HALF : TG_STEP_KEEP;
+    if ((!from_float && from.bits > 16) || (!to_float && to.bits > 16))
+        return TG_STEP_CALL;
+    if (from.type == TG_TYPE_UNORM && to.type == TG_TYPE_UNORM &&
+        plan_multiply(how, one_of(from), one_of(to)))
+        return TG_STEP_MULTIPLY;
+
+    int64_t low = from_float ? INT32_MIN : lowest(from),
+            high = from_float ? INT32_MAX : highest(from);
+    if (!to_float) {
+        low = MAX(low, lowest(to) / one_of(to) * one_of(from));
+        high = MIN(high, highest(to) / one_of(to) * one_of(from));
+    }
+    how->low = (int32_t)low;
+    how->high = (int32_t)high;
+    how->sign = is_signed(from) ? 1U << (from.bits - 1) : 0;
+    how->scale = (double)one_of(to) / (double)one_of(from);
+    if (from_float)
+        return TG_STEP_FLOAT_TO_WHOLE;
+    if (is_half(to))
+        return TG_STEP_WHOLE_TO_HALF;
+    return to_float ? TG_STEP_WHOLE_TO_FLOAT : TG_STEP_WHOLE_TO_WHOLE;
+}
+
+/* No two of sRGB's steps are so close as to share an entry. */
+static void tabulate_srgb(struct tg_converter *converter)
+{
+    uint32_t entry = TG_CURVE_FIRST;
+    for (uint32_t code = 1; code < 256; code++) {
+        double step = converter->srgb_steps[code] = srgb_step(code);
+        uint32_t least = tg_float_bits((float)step) + ((float)step < step);
+        for (; entry <= least >> 16; entry++)
+            converter->srgb_curve[entry - TG_CURVE_FIRST] =
+                entry < least >> 16 ? (code - 1) << 16 : (code << 16) - (least & 0xffff);
+    }
+    for (; entry <= TG_CURVE_LAST; entry++)
+        converter->srgb_curve[entry - TG_CURVE_FIRST] = 255 << 16;
+}
+
+static struct tg_field field_of(struct tg_channel channel)
+{
+    return (struct tg_field){ channel.start_bit / 32, channel.start_bit % 32,
+                              tg_bit_mask(channel.bits) };
+}
+
+static void plan_channel(struct tg_converter *converter, uint32_t index, uint64_t pixels)
+{
+    const struct tg_channel_source *source = &converter->channels[index];
+    struct tg_channel_recode *how = &converter->recode.channels[index];
+    *how = (struct tg_channel_recode){ field_of(source->from), field_of(source->to), TG_STEP_CALL };
+    if (source->from_srgb == source->to_srgb) {
+        how->step = plan_arithmetic(how, source->from, source->to);
+    } else if (source->from.type == TG_TYPE_FLOAT && converter->has_srgb_steps) {
+        how->step = TG_STEP_CURVE;
+        how->table = converter->srgb_curve;
+    }
+    if (is_half(source->from) && !is_half(source->to) && how->step != TG_STEP_CALL) {
+        how->widens = true;
+        how->half_shift = how->from.shift;
+        how->from = (struct tg_field){ how->from.word, 0, UINT32_MAX };
+    }
+
+    if (how->step == TG_STEP_CALL && source->from.bits <= TG_LOOKUP_BITS &&
+        pixels >> source->from.bits >= 2) {
+        how->step = TG_STEP_LOOK_UP;
+        how->table = converter->lookups[index];
+        for (uint32_t code = 0; code <= how->from.mask; code++)
+            converter->lookups[index][code] = converted(&converter->recode, index, code);
+    }
 }
 
 void tg_converter_init(struct tg_converter *converter, enum tg_format from_format,
@@ -170,26 +226,24 @@ void tg_converter_init(struct tg_converter *converter, enum tg_format from_forma
 {
     const struct tg_format_info *from = tg_format_info(from_format),
                                 *to = tg_format_info(to_format);
-    converter->recode = (struct tg_recode){ from->element_B, to->element_B, run };
-    converter->channel_count = to->channel_count;
-    for (uint32_t i = 0; i < to->channel_count; i++)
-        find_source(&converter->channels[i], from, to, to->channels[i]);
+    struct tg_recode *recode = &converter->recode;
+    *recode = (struct tg_recode){ from->element_B, to->element_B, .convert = converted };
+    for (const struct tg_channel *each = to->channels; each < to->channels + to->channel_count;
+         each++) {
+        struct tg_channel_source source = find_source(from, to, *each);
+        if (source.from.bits)
+            converter->channels[recode->channel_count++] = source;
+        else if (each->name == TG_CHANNEL_A)
+            recode->constants[each->start_bit / 32] |= code_of(*each, 1) << each->start_bit % 32;
+    }
 
     tg_converter_find_simd(converter);
-    if (simd_kinds >> converter->recode.kind & 1)
+    if (simd_kinds >> recode->kind & 1)
         return;
-    converter->recode.kind = TG_RECODE_OTHER;
-
+    recode->kind = TG_RECODE_CHANNELS;
     converter->has_srgb_steps = to->color_space == TG_COLOR_SPACE_SRGB && pixels > 10;
-    for (uint32_t code = 1; code < 256 && converter->has_srgb_steps; code++)
-        converter->srgb_steps[code] = srgb_step(code);
-    for (uint32_t i = 0; i < to->channel_count; i++) {
-        struct tg_channel_source *source = &converter->channels[i];
-        unsigned bits = source->from.bits;
-        if (!bits || bits > TG_LOOKUP_BITS || pixels >> bits < 2)
-            continue;
-        source->has_lookup = true;
-        for (uint32_t code = 0; code < 1U << bits; code++)
-            source->lookup[code] = converted(converter, source, code);
-    }
+    if (converter->has_srgb_steps)
+        tabulate_srgb(converter);
+    for (uint32_t i = 0; i < recode->channel_count; i++)
+        plan_channel(converter, i, pixels);
 }

@@ -1,4 +1,5 @@
-/* The conversions that the SIMD loops know: those to channels that are whole bytes. */
+/* The conversions for which the SIMD loops have shortcuts: those to channels that are whole bytes.
+ */
 #include <string.h>
 
 #include "surface/channel.h"
@@ -8,15 +9,15 @@ static enum tg_recode_kind kind_of(const struct tg_channel_source *source, uint3
 {
     struct tg_channel from = source->from, to = source->to;
     if (source->from_srgb != source->to_srgb)
-        return TG_RECODE_OTHER;
+        return TG_RECODE_CHANNELS;
     if (from.type == to.type && from.bits == 8 && from.start_bit % 8 == 0 && from_B <= 4)
         return TG_RECODE_BYTES;
     if (to.type != TG_TYPE_UNORM)
-        return TG_RECODE_OTHER;
+        return TG_RECODE_CHANNELS;
     if (from.type == TG_TYPE_FLOAT && from.bits == 16 && from_B == 8)
         return TG_RECODE_HALVES;
     bool fits = from.bits <= 10 && from.start_bit % 8 + from.bits <= 16 && from_B <= 4;
-    return from.type == TG_TYPE_UNORM && fits ? TG_RECODE_FIELDS : TG_RECODE_OTHER;
+    return from.type == TG_TYPE_UNORM && fits ? TG_RECODE_FIELDS : TG_RECODE_CHANNELS;
 }
 
 /* Makes byte at of a piece from the channel of its pixel-th element. */
@@ -43,28 +44,26 @@ static void describe_byte(struct tg_recode *recode, struct tg_channel from, unsi
 void tg_converter_find_simd(struct tg_converter *converter)
 {
     struct tg_recode *recode = &converter->recode;
-    enum tg_recode_kind kind = TG_RECODE_OTHER;
-    for (uint32_t i = 0; i < converter->channel_count; i++) {
+    enum tg_recode_kind kind = TG_RECODE_CHANNELS;
+    if (recode->to_B > 4)
+        return;
+    for (uint32_t i = 0; i < recode->channel_count; i++) {
         const struct tg_channel_source *source = &converter->channels[i];
         if (source->to.bits != 8 || source->to.start_bit % 8)
             return;
-        if (!source->from.bits)
-            continue;
         enum tg_recode_kind own = kind_of(source, recode->from_B);
-        if (own == TG_RECODE_OTHER || (kind != TG_RECODE_OTHER && own != kind))
+        if (own == TG_RECODE_CHANNELS || (kind != TG_RECODE_CHANNELS && own != kind))
             return;
         kind = own;
     }
     recode->kind = kind;
     memset(recode->pick, 0x80, sizeof recode->pick);
     for (unsigned pixel = 0; pixel < 4; pixel++) {
-        for (uint32_t i = 0; i < converter->channel_count; i++) {
+        for (uint32_t i = 0; i < recode->channel_count; i++) {
             const struct tg_channel_source *source = &converter->channels[i];
             unsigned at = pixel * recode->to_B + source->to.start_bit / 8;
-            if (source->from.bits)
-                describe_byte(recode, source->from, at, pixel);
-            else
-                recode->ones[at] = source->lookup[0];
+            describe_byte(recode, source->from, at, pixel);
         }
+        memcpy(recode->ones + pixel * recode->to_B, recode->constants, recode->to_B);
     }
 }

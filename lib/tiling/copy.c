@@ -5,7 +5,8 @@
 
 enum {
     RAGGED_STREAM_B = 2048,
-    LEAST_REPEAT_B = 1024, /* a string instruction is slow to start */
+    LEAST_SPLIT_B = 4 * TG_PAGE_B, /* of a box whose whole tiles are worth taking apart */
+    LEAST_REPEAT_B = 1024,         /* a string instruction is slow to start */
 };
 
 /* One side, at least, is linear. */
@@ -31,7 +32,7 @@ static void walk_once(const struct tg_rect_copy *copy)
     if (tg_pattern_is_linear(walk.plane.pattern))
         copy->walker->copy_rows(&walk, stream);
     else if (tg_pattern_is_stencil(walk.plane.pattern))
-        (detiles ? tg_stencil_detile : tg_stencil_tile)(&walk);
+        copy->walker->stencil(&walk, !detiles, stream);
     else if (stream || copy->recode)
         (detiles ? copy->walker->stream_detile
                  : copy->walker->stream_tile)(&walk, copy->recode ? &fusion : NULL);
@@ -40,7 +41,7 @@ static void walk_once(const struct tg_rect_copy *copy)
 }
 
 /* Goes through linear rows that stay in the first-level cache, in blocks of the destination. */
-static void retile(const struct tg_rect_copy *copy)
+static void retile_through_rows(const struct tg_rect_copy *copy)
 {
     enum {
         BLOCK_B = 512,
@@ -62,49 +63,84 @@ static void retile(const struct tg_rect_copy *copy)
     }
 }
 
+static void retile(const struct tg_rect_copy *copy)
+{
+    if (tg_planes_in_step(&copy->to, &copy->from))
+        copy->walker->retile(
+            &(struct tg_retiling){ copy->to, copy->from, copy->width_B, copy->rows, copy->stream });
+    else
+        retile_through_rows(copy);
+}
+
 static struct tg_plane bands_as_rows(const struct tg_plane *plane)
 {
     return tg_linear_plane(tg_plane_band(plane, plane->y) + tg_plane_column(plane, plane->x_B),
                            plane->band_pitch_B);
 }
 
-/* A copy in three parts: its whole tiles, with each band of them as a linear row, and two edges. */
-struct tile_parts {
-    struct tg_rect_copy bands, right, below;
-};
-
-/* False unless the destination starts with a whole tile. The source of bands is left as it is. */
-static bool split_at_tiles(const struct tg_rect_copy *copy, struct tile_parts *parts)
+/* The whole tiles of the destination, as a part of a copy. False if there are none. */
+static bool find_tiles(const struct tg_rect_copy *copy, struct tg_rect_copy *tiles)
 {
-    struct tg_pattern pattern = copy->to.pattern;
-    struct tg_extent tile = tg_pattern_tile(pattern);
-    uint64_t across = copy->width_B / tile.width_B, down = copy->rows / tile.rows;
-    if (tile.slices > 1 || !across || !down || copy->to.x_B % tile.width_B ||
-        copy->to.y % tile.rows)
+    if (copy->to.pattern.z || copy->width_B * copy->rows < LEAST_SPLIT_B)
         return false;
-    uint64_t width_B = across * tile.width_B, rows = down * tile.rows;
-    parts->bands = tg_rect_part(copy, 0, 0, across * tg_pattern_size_B(pattern), down);
-    parts->bands.to = bands_as_rows(&copy->to);
-    parts->right = tg_rect_part(copy, width_B, 0, copy->width_B - width_B, rows);
-    parts->below = tg_rect_part(copy, 0, rows, copy->width_B, copy->rows - rows);
+    struct tg_extent tile = tg_pattern_tile(copy->to.pattern);
+    uint64_t left_B = -copy->to.x_B % tile.width_B, top = -copy->to.y % tile.rows;
+    if (left_B + tile.width_B > copy->width_B || top + tile.rows > copy->rows)
+        return false;
+    *tiles = tg_rect_part(copy, left_B, top, (copy->width_B - left_B) & -tile.width_B,
+                          (copy->rows - top) & -(uint64_t)tile.rows);
     return true;
+}
+
+/* The same bytes, with each band of the destination as a linear row. The source is left alone. */
+static struct tg_rect_copy as_bands(struct tg_rect_copy tiles)
+{
+    uint32_t rows = tg_pattern_tile(tiles.to.pattern).rows;
+    tiles.to = bands_as_rows(&tiles.to);
+    tiles.width_B *= rows;
+    tiles.rows /= rows;
+    return tiles;
+}
+
+/* Lists the rectangles of a copy that lie around a part of it, and counts them. */
+static int find_edges(const struct tg_rect_copy *copy, const struct tg_rect_copy *part,
+                      struct tg_rect_copy edges[4])
+{
+    uint64_t left_B = part->to.x_B - copy->to.x_B, right_B = left_B + part->width_B;
+    uint64_t top = part->to.y - copy->to.y, bottom = top + part->rows;
+    int count = 0;
+    if (top)
+        edges[count++] = tg_rect_part(copy, 0, 0, copy->width_B, top);
+    if (left_B)
+        edges[count++] = tg_rect_part(copy, 0, top, left_B, part->rows);
+    if (right_B < copy->width_B)
+        edges[count++] = tg_rect_part(copy, right_B, top, copy->width_B - right_B, part->rows);
+    if (bottom < copy->rows)
+        edges[count++] = tg_rect_part(copy, 0, bottom, copy->width_B, copy->rows - bottom);
+    return count;
+}
+
+/* Whether each tile of the source is a tile of the destination. */
+static bool tiles_agree(const struct tg_plane *to, const struct tg_plane *from)
+{
+    return memcmp(&to->pattern, &from->pattern, sizeof to->pattern) == 0 &&
+           !tg_deposit(to->x_B - from->x_B, to->pattern.x) &&
+           !tg_deposit(to->y - from->y, to->pattern.y);
 }
 
 /* Between like tilings, whole tiles move as they are. */
 static void copy_tiled(const struct tg_rect_copy *copy)
 {
-    struct tg_extent tile = tg_pattern_tile(copy->from.pattern);
-    struct tile_parts parts;
-    if (memcmp(&copy->to.pattern, &copy->from.pattern, sizeof copy->to.pattern) != 0 ||
-        copy->from.x_B % tile.width_B || copy->from.y % tile.rows ||
-        !split_at_tiles(copy, &parts)) {
+    struct tg_rect_copy tiles, edges[4];
+    if (!find_tiles(copy, &tiles) || !tiles_agree(&copy->to, &copy->from)) {
         retile(copy);
         return;
     }
-    parts.bands.from = bands_as_rows(&copy->from);
-    walk_once(&parts.bands);
-    retile(&parts.right);
-    retile(&parts.below);
+    struct tg_rect_copy bands = as_bands(tiles);
+    bands.from = bands_as_rows(&tiles.from);
+    walk_once(&bands);
+    for (int i = 0, count = find_edges(copy, &tiles, edges); i < count; i++)
+        retile(&edges[i]);
 }
 
 /* Whether the streaming loops can recode it in their registers. */
@@ -114,7 +150,7 @@ static bool fuses(const struct tg_rect_copy *copy)
     bool detiles = tg_pattern_is_linear(copy->to.pattern);
     const struct tg_plane *linear = detiles ? &copy->to : &copy->from;
     uintptr_t starts = (uintptr_t)tg_linear_corner(linear) | (uintptr_t)linear->band_pitch_B;
-    return recode->from_B == 4 && recode->to_B == 4 && recode->kind != TG_RECODE_OTHER &&
+    return recode->from_B == 4 && recode->to_B == 4 && recode->kind != TG_RECODE_CHANNELS &&
            tg_pattern_has_pieces(detiles ? copy->from.pattern : copy->to.pattern) &&
            copy->width_B >= 2 * TG_LINE_B && starts % 4 == 0;
 }
@@ -175,14 +211,15 @@ static void fill_from_row(const struct tg_rect_copy *copy, const uint8_t *elemen
 void tg_rect_fill(const struct tg_rect_copy *copy, const uint8_t *element, uint32_t element_B)
 {
     /* If no element straddles two pieces, a whole tile is the same in any order. */
-    struct tile_parts parts;
-    if (!tg_pattern_has_pieces(copy->to.pattern) || TG_PIECE_B % element_B ||
-        !split_at_tiles(copy, &parts)) {
+    struct tg_rect_copy tiles, edges[4];
+    uint32_t piece_B = tg_pattern_has_pieces(copy->to.pattern) ? TG_PIECE_B : 1;
+    if (tg_pattern_is_linear(copy->to.pattern) || piece_B % element_B || copy->to.x_B % element_B ||
+        !find_tiles(copy, &tiles)) {
         fill_from_row(copy, element, element_B);
         return;
     }
-    fill_from_row(&parts.bands, element, element_B);
-    fill_from_row(&parts.right, element, element_B);
-    if (parts.below.rows)
-        fill_from_row(&parts.below, element, element_B);
+    struct tg_rect_copy bands = as_bands(tiles);
+    fill_from_row(&bands, element, element_B);
+    for (int i = 0, count = find_edges(copy, &tiles, edges); i < count; i++)
+        fill_from_row(&edges[i], element, element_B);
 }

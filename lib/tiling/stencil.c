@@ -68,12 +68,7 @@ TG_INLINE void move_all(const struct tg_walk *given, bool to_tiled)
     }
 }
 
-void tg_stencil_tile(const struct tg_walk *walk)
+void tg_stencil_move(const struct tg_walk *walk, bool to_tiled)
 {
-    move_all(walk, true);
-}
-
-void tg_stencil_detile(const struct tg_walk *walk)
-{
-    move_all(walk, false);
+    to_tiled ? move_all(walk, true) : move_all(walk, false);
 }

@@ -31,6 +31,12 @@ struct tg_walk {
     bool continues; /* the next walk starts at this one's right edge, so prefetch there */
 };
 
+struct tg_retiling {
+    struct tg_plane to, from;
+    uint64_t width_B, rows;
+    bool stream;
+};
+
 /* A recode of 4-byte elements, aligned to their size, for the streaming loops to make in passing.
  */
 struct tg_fusion {
@@ -45,6 +51,10 @@ struct tg_walker {
     void (*stream_tile)(const struct tg_walk *walk, const struct tg_fusion *fusion);
     void (*stream_detile)(const struct tg_walk *walk, const struct tg_fusion *fusion);
     void (*copy_rows)(const struct tg_walk *walk, bool stream); /* from a linear plane */
+    /* Between planes that tg_planes_in_step allows. */
+    void (*retile)(const struct tg_retiling *retiling);
+    /* W's, for any box. */
+    void (*stencil)(const struct tg_walk *walk, bool to_tiled, bool stream);
     /* If the source's elements are under 4 bytes, it loads up to a piece past their end. */
     void (*recode_row)(const struct tg_recode *recode, uint8_t *to, const uint8_t *from,
                        uint64_t count, bool may_stream);
@@ -90,12 +100,19 @@ static inline bool tg_pattern_has_pieces(struct tg_pattern pattern)
     return pattern.x & 2;
 }
 
+/* Whether both have pieces, unswizzled, and each piece of one is a piece of the other. */
+static inline bool tg_planes_in_step(const struct tg_plane *a, const struct tg_plane *b)
+{
+    return tg_pattern_has_pieces(a->pattern) && tg_pattern_has_pieces(b->pattern) &&
+           !(a->pattern.swizzle | b->pattern.swizzle) && (a->x_B - b->x_B) % TG_PIECE_B == 0;
+}
+
 /* For the edges of a fused walk. */
 void tg_walk_recode(const struct tg_walker *walker, const struct tg_walk *walk,
                     const struct tg_recode *recode, bool to_tiled);
 
-void tg_stencil_tile(const struct tg_walk *walk);
-void tg_stencil_detile(const struct tg_walk *walk);
+/* W without SIMD. */
+void tg_stencil_move(const struct tg_walk *walk, bool to_tiled);
 
 static inline struct tg_plane tg_grid_plane(const struct tg_grid *grid, uint8_t *memory, uint32_t z)
 {

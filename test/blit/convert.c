@@ -40,6 +40,11 @@ static long double highest(struct tg_channel channel)
     return ldexpl(1, channel.bits - is_signed(channel)) - 1;
 }
 
+static long double linear_light(long double value)
+{
+    return value <= 0.04045L ? value / 12.92L : powl((value + 0.055L) / 1.055L, 2.4L);
+}
+
 static long double value_of(const struct tg_format_info *info, struct tg_channel channel,
                             uint32_t code)
 {
@@ -48,9 +53,7 @@ static long double value_of(const struct tg_format_info *info, struct tg_channel
     long double value = code > highest(channel) ? code - ldexpl(1, channel.bits) : code;
     if (channel.type == TG_TYPE_UNORM || channel.type == TG_TYPE_SNORM)
         value = fmaxl(value / highest(channel), -1);
-    if (is_srgb(info, channel))
-        value = value <= 0.04045L ? value / 12.92L : powl((value + 0.055L) / 1.055L, 2.4L);
-    return value;
+    return is_srgb(info, channel) ? linear_light(value) : value;
 }
 
 static long double wanted_value(const struct tg_format_info *info, const uint8_t *element,
@@ -179,6 +182,14 @@ static const struct pair {
     { TG_FORMAT_R8G8B8A8_UNORM_SRGB, TG_FORMAT_R32G32B32_FLOAT },
     { TG_FORMAT_R16_UNORM, TG_FORMAT_R16_FLOAT },
     { TG_FORMAT_R16_FLOAT, TG_FORMAT_R8G8B8_UNORM_SRGB },
+    { TG_FORMAT_R16_UNORM, TG_FORMAT_R8_UNORM },
+    { TG_FORMAT_R16G16_UNORM, TG_FORMAT_R10G10B10A2_UNORM },
+    { TG_FORMAT_R10G10B10A2_UNORM, TG_FORMAT_R16G16B16A16_UNORM },
+    { TG_FORMAT_R8G8B8_UNORM, TG_FORMAT_B5G6R5_UNORM },
+    { TG_FORMAT_R16_SNORM, TG_FORMAT_R32_FLOAT },
+    { TG_FORMAT_R16_SINT, TG_FORMAT_R16_FLOAT },
+    { TG_FORMAT_R16_FLOAT, TG_FORMAT_R32_FLOAT },
+    { TG_FORMAT_R16_FLOAT, TG_FORMAT_R16_SNORM },
 };
 
 /* Every code of every channel, in each instruction set. */
@@ -210,6 +221,33 @@ START_TEST(every_code_is_correctly_rounded)
     free(want);
     test_guarded_free(in, in_B);
     test_guarded_free(out, out_B);
+}
+END_TEST
+
+/* The floats nearest to the middle of each two codes, and their neighbours. */
+START_TEST(floats_round_correctly_between_all_codes)
+{
+    static const enum tg_format targets[] = { TG_FORMAT_R16_FLOAT, TG_FORMAT_R16_UNORM,
+                                              TG_FORMAT_R8G8B8_UNORM_SRGB };
+    const struct tg_format_info *info = tg_format_info(targets[_i]);
+    const struct tg_channel channel = info->channels[0];
+    const uint32_t count =
+        3 * (channel.type == TG_TYPE_FLOAT ? 0x7bff : (uint32_t)highest(channel));
+    float *in = malloc(count * sizeof *in);
+    uint8_t *out = malloc((size_t)count * info->element_B);
+    for (uint32_t code = 0; 3 * code < count; code++) {
+        long double middle =
+            (value_of(info, channel, code) + value_of(info, channel, code + 1)) / 2;
+        if (is_srgb(info, channel))
+            middle = linear_light((code + 0.5L) / 255);
+        in[3 * code] = (float)middle;
+        in[3 * code + 1] = nextafterf((float)middle, 0);
+        in[3 * code + 2] = nextafterf((float)middle, INFINITY);
+    }
+    convert_row(NULL, TG_FORMAT_R32_FLOAT, (uint8_t *)in, targets[_i], out, count);
+    expect_converted(TG_FORMAT_R32_FLOAT, (uint8_t *)in, targets[_i], out, count);
+    free(in);
+    free(out);
 }
 END_TEST
 
@@ -273,6 +311,7 @@ Suite *test_suite(void)
     TCase *tcase = test_case(suite, "convert");
     tcase_add_test(tcase, every_pair_of_formats_is_correctly_rounded);
     tcase_add_loop_test(tcase, every_code_is_correctly_rounded, 0, COUNT(pairs));
+    tcase_add_loop_test(tcase, floats_round_correctly_between_all_codes, 0, 3);
     for (int isa = TG_ISA_PORTABLE; isa < TG_ISA_COUNT; isa++) {
         struct tg_engine *engine = NULL;
         if (tg_host_engine_create(&(struct tg_host_desc){ 1, isa }, &engine) == TG_OK)

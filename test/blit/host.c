@@ -101,6 +101,41 @@ START_TEST(every_instruction_set_and_thread_count_agree)
 }
 END_TEST
 
+/* Random boxes seldom are whole deep tiles, which are copied and filled in the tiles' own order. */
+START_TEST(whole_deep_tiles_match_the_model)
+{
+    uint64_t seed = (uint64_t)_i;
+    struct tg_surface_desc desc = frame(TG_TILING_64, 70, 96);
+    desc.dim = TG_DIM_3D;
+    desc.depth_px = 48;
+    desc.levels = 2;
+    struct test_image from, to;
+    test_image_init(&from, rigs, NULL, &desc, &seed);
+    test_image_init(&to, rigs, NULL, &desc, &seed);
+    const struct tg_box boxes[] = {
+        { 0, 0, 70, 96, 0, 48 },
+        { 3, 32, 30, 32, 16, 16 },
+        { 0, 32, 32, 32, 16, 16 },
+    };
+    const struct tg_point corners[] = { { 0 }, { 37, 64, 32 }, { .level = 1 } };
+    struct tg_box box = boxes[_i];
+    struct tg_linear pixels = test_random_linear(&seed, &from.surface, &box);
+    test_model_read(&from, &box, &pixels);
+    ASSERT_OK(tg_copy(NULL, &from.image, &box, &to.image, &corners[_i]));
+    box = (struct tg_box){ corners[_i].x_px, corners[_i].y_px, box.width_px,     box.height_px,
+                           corners[_i].z,    box.slices,       corners[_i].level };
+    test_model_write(&to, &box, &pixels);
+    test_image_check(&to);
+
+    ASSERT_OK(tg_fill(NULL, &to.image, &box, &(union tg_color){ { 1, 1, 1, 1 } }));
+    memset(pixels.data, 0xff, pixels.size_B);
+    test_model_write(&to, &box, &pixels);
+    test_guarded_free(pixels.data, pixels.size_B);
+    test_image_finish(&from);
+    test_image_finish(&to);
+}
+END_TEST
+
 START_TEST(linear_memory_is_mapped_in_place)
 {
     uint64_t seed = 1;
@@ -283,6 +318,7 @@ Suite *test_suite(void)
     TCase *tcase = test_case(suite, "host");
     tcase_add_test(tcase, plain_calls_match_the_model);
     tcase_add_loop_test(tcase, every_instruction_set_and_thread_count_agree, 0, 3);
+    tcase_add_loop_test(tcase, whole_deep_tiles_match_the_model, 0, 3);
     tcase_add_test(tcase, linear_memory_is_mapped_in_place);
     tcase_add_loop_test(tcase, nested_loops_call_each_task_once, 0, 5);
     tcase_add_test(tcase, idle_threads_sleep);

@@ -4,6 +4,7 @@
 #include "blit/check.h"
 #include "blit/engine.h"
 #include "blit/host/cpus.h"
+#include "blit/host/fold.h"
 #include "tiling/copy.h"
 
 /* A device has just written such memory or is about to read it, so it is not in our caches. */
@@ -103,11 +104,16 @@ static uint64_t task_size_B(const struct tg_job *job, uint64_t threads)
 void tg_engine_run_on_host(struct tg_engine *engine, const struct tg_job *job)
 {
     const uint64_t least_share_B = 256 << 10;
+    struct tg_job folded;
+    if (job->extent.slices > 1) {
+        folded = tg_job_folded(job);
+        job = &folded;
+    }
     struct tg_host_work work;
     tg_host_prepare(&work, engine, job);
 
-    /* Without SIMD, a conversion takes many times as long as a copy. */
-    uint64_t effort_B = size_of_B(job) * (work.converts && !work.converter.recode.kind ? 8 : 1);
+    /* Without a shortcut, a conversion takes a few times as long as a copy. */
+    uint64_t effort_B = size_of_B(job) * (work.converts && !work.converter.recode.kind ? 4 : 1);
     if (!engine || engine->pool.threads == 1 || effort_B < 2 * TG_SMALL_JOB_B) {
         tg_host_run(&work, job);
         return;

@@ -68,6 +68,12 @@ TG_INLINE vector vector_pick(vector v, vector indices)
     return (vector)_mm256_shuffle_epi8((__m256i)v, (__m256i)indices);
 }
 
+TG_INLINE vector vector_zip(vector a, vector b, bool high)
+{
+    return (vector)(high ? _mm256_unpackhi_epi32((__m256i)a, (__m256i)b)
+                         : _mm256_unpacklo_epi32((__m256i)a, (__m256i)b));
+}
+
 TG_INLINE vector vector_scale(vector v, vector scale)
 {
     return (vector)_mm256_mulhrs_epi16((__m256i)v, (__m256i)scale);

@@ -76,6 +76,12 @@ TG_INLINE vector vector_pick(vector v, vector indices)
     return (vector)_mm512_shuffle_epi8((__m512i)v, (__m512i)indices);
 }
 
+TG_INLINE vector vector_zip(vector a, vector b, bool high)
+{
+    return (vector)(high ? _mm512_unpackhi_epi32((__m512i)a, (__m512i)b)
+                         : _mm512_unpacklo_epi32((__m512i)a, (__m512i)b));
+}
+
 TG_INLINE vector vector_scale(vector v, vector scale)
 {
     return (vector)_mm512_mulhrs_epi16((__m512i)v, (__m512i)scale);

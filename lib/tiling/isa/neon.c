@@ -65,6 +65,12 @@ TG_INLINE vector vector_pick(vector v, vector indices)
     return (vector)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)indices);
 }
 
+TG_INLINE vector vector_zip(vector a, vector b, bool high)
+{
+    return (vector)(high ? vzip2q_u32((uint32x4_t)a, (uint32x4_t)b)
+                         : vzip1q_u32((uint32x4_t)a, (uint32x4_t)b));
+}
+
 TG_INLINE vector vector_scale(vector v, vector scale)
 {
     return (vector)vqrdmulhq_s16((int16x8_t)v, (int16x8_t)scale);

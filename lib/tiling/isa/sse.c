@@ -54,6 +54,12 @@ TG_INLINE vector vector_pick(vector v, vector indices)
     return (vector)_mm_shuffle_epi8((__m128i)v, (__m128i)indices);
 }
 
+TG_INLINE vector vector_zip(vector a, vector b, bool high)
+{
+    return (vector)(high ? _mm_unpackhi_epi32((__m128i)a, (__m128i)b)
+                         : _mm_unpacklo_epi32((__m128i)a, (__m128i)b));
+}
+
 TG_INLINE vector vector_scale(vector v, vector scale)
 {
     return (vector)_mm_mulhrs_epi16((__m128i)v, (__m128i)scale);

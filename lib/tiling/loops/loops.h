@@ -11,13 +11,15 @@
  *   line_shift(line, next, by_B)  the 64 bytes that start 1 to 15 bytes into line
  *   drain()                       orders streamed stores before later ones
  *
- * It may also replace the two moves in moves.h, supply what recode.h asks for, and name its
- * walker's repeat as TG_REPEAT.
+ * It may also replace the two moves in moves.h, supply what recode.h and stencil.h ask for, and
+ * name its walker's repeat as TG_REPEAT.
  */
 #pragma once
 
 #include "tiling/loops/cached.h"
+#include "tiling/loops/retile.h"
 #include "tiling/loops/rows.h"
+#include "tiling/loops/stencil.h"
 #include "tiling/loops/stream_detile.h"
 #include "tiling/loops/stream_tile.h"
 
@@ -27,6 +29,8 @@ const struct tg_walker TG_WALKER = {
     .stream_tile = stream_tile,
     .stream_detile = stream_detile,
     .copy_rows = copy_rows,
+    .retile = retile,
+    .stencil = stencil,
     .recode_row = recode_row,
     .recode_kinds = RECODE_KINDS,
     .fetch = fetch,

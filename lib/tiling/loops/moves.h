@@ -42,6 +42,25 @@ TG_INLINE void prefetch(uintptr_t address)
     __builtin_prefetch((const void *)address);
 }
 
+/* Visits the offsets that mask's bits can make. */
+struct lookahead {
+    uintptr_t chunk;
+    uint64_t offset, mask;
+};
+
+TG_INLINE void look_ahead(struct lookahead *ahead)
+{
+    prefetch(ahead->chunk + ahead->offset);
+    ahead->offset = (ahead->offset - ahead->mask) & ahead->mask;
+}
+
+/* The mask for a chunk whose sides are powers of two, and that lies within one band. */
+TG_INLINE uint64_t lines_of_chunk(const struct tg_plane *plane, uint64_t width_B, uint64_t rows)
+{
+    return (tg_plane_column(plane, width_B - 1) | tg_deposit(rows - 1, plane->pattern.y)) &
+           -TG_LINE_B;
+}
+
 /* X keeps 64 bytes of a row in a line; the others keep 16 bytes of four rows. */
 TG_INLINE bool has_flat_lines(struct tg_pattern pattern)
 {

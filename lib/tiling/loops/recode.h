@@ -10,8 +10,7 @@
  */
 #pragma once
 
-#include "tiling/loops/moves.h"
-#include "tiling/recode.h"
+#include "tiling/loops/channels.h"
 
 #ifdef HAS_SHUFFLE
 
@@ -36,7 +35,7 @@ TG_INLINE vector repeated(const void *piece)
 
 TG_INLINE struct recoder recoder_of(const struct tg_recode *recode, enum tg_recode_kind kind)
 {
-    if (kind == TG_RECODE_OTHER)
+    if (kind == TG_RECODE_CHANNELS)
         return (struct recoder){ 0 };
     return (struct recoder){
         { repeated(recode->pick[0]), repeated(recode->pick[1]) },
@@ -53,10 +52,10 @@ TG_INLINE vector scaled_fields(vector pixels, const struct recoder *by, int odd)
     return vector_scale(fields * by->lift[odd] >> 6, by->scale[odd]);
 }
 
-/* TG_RECODE_OTHER changes nothing. */
+/* TG_RECODE_CHANNELS changes nothing. */
 TG_INLINE struct line recoded(struct line line, const struct recoder *by, enum tg_recode_kind kind)
 {
-    if (kind == TG_RECODE_OTHER)
+    if (kind == TG_RECODE_CHANNELS)
         return line;
     union vectors all = { line };
 #pragma GCC unroll 4
@@ -173,6 +172,6 @@ static void recode_row(const struct tg_recode *recode, uint8_t *to, const uint8_
         break;
 #endif
     default:
-        recode->run(recode, to, from, count);
+        recode_channels(recode, to, from, count);
     }
 }

@@ -14,21 +14,21 @@ struct outlet {
 
 TG_INLINE struct outlet outlet_of(const struct tg_fusion *fusion, enum tg_recode_kind kind)
 {
-    if (kind == TG_RECODE_OTHER)
+    if (kind == TG_RECODE_CHANNELS)
         return (struct outlet){ kind };
     return (struct outlet){ kind, fusion->cached, fusion->recode,
                             recoder_of(fusion->recode, kind) };
 }
 
 /* Runs loop(walk, outlet) in the form that suits a fusion, which may be NULL. */
-#define WITH_OUTLET(loop, walk, fusion)                      \
-    do {                                                     \
-        if (!RECODE_KINDS || !(fusion))                      \
-            loop(walk, outlet_of(fusion, TG_RECODE_OTHER));  \
-        else if ((fusion)->recode->kind == TG_RECODE_BYTES)  \
-            loop(walk, outlet_of(fusion, TG_RECODE_BYTES));  \
-        else                                                 \
-            loop(walk, outlet_of(fusion, TG_RECODE_FIELDS)); \
+#define WITH_OUTLET(loop, walk, fusion)                        \
+    do {                                                       \
+        if (!RECODE_KINDS || !(fusion))                        \
+            loop(walk, outlet_of(fusion, TG_RECODE_CHANNELS)); \
+        else if ((fusion)->recode->kind == TG_RECODE_BYTES)    \
+            loop(walk, outlet_of(fusion, TG_RECODE_BYTES));    \
+        else                                                   \
+            loop(walk, outlet_of(fusion, TG_RECODE_FIELDS));   \
     } while (0)
 
 /* A cached store's line is fetched a chunk ahead, at next_B from this one. */

@@ -16,18 +16,6 @@ enum {
     DETILE_SPARE_PIECES = 9,
 };
 
-/* Visits the offsets that mask's bits can make. */
-struct lookahead {
-    uintptr_t chunk;
-    uint64_t offset, mask;
-};
-
-TG_INLINE void look_ahead(struct lookahead *ahead)
-{
-    prefetch(ahead->chunk + ahead->offset);
-    ahead->offset = (ahead->offset - ahead->mask) & ahead->mask;
-}
-
 /* A run of destination lines. Piece i of its source is at from + pieces[i]. */
 struct gather {
     uint8_t *to;
@@ -151,9 +139,7 @@ TG_INLINE void detile_strips(const struct tg_walk *given, const struct outlet ou
     const struct tg_plane *plane = &walk.plane;
     uint64_t strip_rows = 1U << __builtin_popcount(tg_page_pattern(plane->pattern).y);
     uint64_t chunk_B = tg_min(DETILE_WIDEST_B, DETILE_CHUNK_PAGES * TG_PAGE_B / strip_rows);
-    uint64_t chunk_lines =
-        (tg_plane_column(plane, chunk_B - 1) | tg_deposit(strip_rows - 1, plane->pattern.y)) &
-        -TG_LINE_B;
+    uint64_t chunk_lines = lines_of_chunk(plane, chunk_B, strip_rows);
 
     struct rect chunk = { 0 };
     for (; chunk.top < walk.rows; chunk.top = chunk.bottom) {
