@@ -7,8 +7,11 @@ project(
 )
 
 cc = meson.get_compiler('c')
+if not cc.version().version_compare(cc.get_id() == 'gcc' ? '>= 16' : '>= 22')
+    error('Tegula is C23, and needs GCC 16 or clang 22: name one in $CC')
+endif
 add_project_arguments(
-    '--std=c11', # as the c_std option it would reach Check's fallback, and break its probes
+    '--std=c23', # as the c_std option it would reach Check's fallback, and break its probes
     '-D_GNU_SOURCE',
     '-D_FILE_OFFSET_BITS=64',
     cc.get_supported_arguments(

@@ -24,11 +24,11 @@ static const struct kind {
     yuv_function *peer; /* NULL with converts: libyuv has none that gives RGBA8 in one pass */
 } kinds[] = {
     { "RGB565", { TG_FORMAT_B5G6R5_UNORM }, true, false, RGB565ToARGB },
-    { "XBGR16161616F", { TG_FORMAT_R16G16B16X16_FLOAT }, true, false, NULL },
+    { "XBGR16161616F", { TG_FORMAT_R16G16B16X16_FLOAT }, true, false, nullptr },
     { "XRGB8888", { TG_FORMAT_B8G8R8X8_UNORM }, true, true, ARGBToABGR },
     { "XRGB2101010", { TG_FORMAT_B10G10R10X2_UNORM }, true, true, AR30ToABGR },
-    { "NV12", { TG_FORMAT_R8_UNORM, TG_FORMAT_R8G8_UNORM }, false, true, NULL },
-    { "P010", { TG_FORMAT_R16_UNORM, TG_FORMAT_R16G16_UNORM }, false, true, NULL },
+    { "NV12", { TG_FORMAT_R8_UNORM, TG_FORMAT_R8G8_UNORM }, false, true, nullptr },
+    { "P010", { TG_FORMAT_R16_UNORM, TG_FORMAT_R16G16_UNORM }, false, true, nullptr },
 };
 
 struct frame {
@@ -54,7 +54,7 @@ static void run_ours(const void *data)
         struct tg_linear to = frame->kind->converts ? frame->rgba : plane->linear;
         if (run->plain && to.size_B == plane->linear.size_B)
             to.format = TG_FORMAT_NONE;
-        BENCH_OK(tg_read(run->engine, &plane->image, NULL,
+        BENCH_OK(tg_read(run->engine, &plane->image, nullptr,
                          run->plain && to.format ? &plane->linear : &to));
     }
 }
@@ -117,10 +117,10 @@ static double race(const struct kind *kind, enum tg_tiling tiling, int rounds)
     struct frame_run runs[ENTRIES];
     struct bench_entry entries[ENTRIES];
     for (int i = 0; i < ENTRIES; i++) {
-        const struct bench_peer *peer = i < FIRST_PEER ? NULL : &bench_peers[i - FIRST_PEER];
+        const struct bench_peer *peer = i < FIRST_PEER ? nullptr : &bench_peers[i - FIRST_PEER];
         runs[i] = (struct frame_run){ &frame, i % 2 ? single : threaded, peer, i >= PLAIN };
         bool able = peer && peer->takes(&frame.planes[0].copy) && (kind->peer || !kind->converts);
-        entries[i] = (struct bench_entry){ !peer ? run_ours : able ? run_peer : NULL, &runs[i] };
+        entries[i] = (struct bench_entry){ !peer ? run_ours : able ? run_peer : nullptr, &runs[i] };
     }
     if (kind->peer)
         verify_colours(&frame, &entries[THREADED]);

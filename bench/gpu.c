@@ -28,7 +28,7 @@ static const size_t origin[3];
 
 static cl_mem make_buffer(cl_mem_flags flags, size_t size_B)
 {
-    cl_mem buffer = clCreateBuffer(context, flags, size_B, NULL, NULL);
+    cl_mem buffer = clCreateBuffer(context, flags, size_B, nullptr, nullptr);
     bench_require(buffer, "a buffer could not be created");
     return buffer;
 }
@@ -64,18 +64,18 @@ static void stage_init(struct stage *stage, uint32_t width_px, uint32_t height_p
     bench_require(stage->rows, "out of memory");
     memcpy(stage->rows, noise, stage->size_B);
 
-    stage->image =
-        clCreateImage(context, 0, &(cl_image_format){ CL_RGBA, CL_UNORM_INT8 },
-                      &(cl_image_desc){ CL_MEM_OBJECT_IMAGE2D, width_px, height_px }, NULL, NULL);
+    stage->image = clCreateImage(context, 0, &(cl_image_format){ CL_RGBA, CL_UNORM_INT8 },
+                                 &(cl_image_desc){ CL_MEM_OBJECT_IMAGE2D, width_px, height_px },
+                                 nullptr, nullptr);
     stage->pinned_buffer = make_buffer(CL_MEM_ALLOC_HOST_PTR, stage->size_B);
     stage->pinned = clEnqueueMapBuffer(queue, stage->pinned_buffer, CL_TRUE, CL_MAP_WRITE, 0,
-                                       stage->size_B, 0, NULL, NULL, NULL);
+                                       stage->size_B, 0, nullptr, nullptr, nullptr);
     bench_require(stage->image && stage->pinned, "the device cannot hold the images");
 }
 
 static void stage_finish(struct stage *stage)
 {
-    CL_OK(clEnqueueUnmapMemObject(queue, stage->pinned_buffer, stage->pinned, 0, NULL, NULL));
+    CL_OK(clEnqueueUnmapMemObject(queue, stage->pinned_buffer, stage->pinned, 0, nullptr, nullptr));
     CL_OK(clFinish(queue));
     clReleaseMemObject(stage->pinned_buffer);
     clReleaseMemObject(stage->image);
@@ -93,12 +93,8 @@ static void stage_finish(struct stage *stage)
         __VA_ARGS__;                   \
     }
 #define VENDOR_JOB(name, ...) JOB(name, CL_OK(__VA_ARGS__); CL_OK(clFinish(queue)))
-#define ROWS                                 \
-    &(struct tg_linear)                      \
-    {                                        \
-        .data = s->rows, .size_B = s->size_B \
-    }
-#define NO_EVENTS 0, NULL, NULL
+#define ROWS &(struct tg_linear){ .data = s->rows, .size_B = s->size_B }
+#define NO_EVENTS 0, nullptr, nullptr
 
 JOB(our_write, BENCH_OK(tg_write(engine, &s->tiled, &s->box, ROWS)))
 JOB(our_read, BENCH_OK(tg_read(engine, &s->tiled, &s->box, ROWS)))
@@ -120,7 +116,7 @@ VENDOR_JOB(image_to_buffer, clEnqueueCopyImageToBuffer(queue, s->image, s->other
 static void our_map(const struct stage *stage, enum tg_map_access access)
 {
     struct tg_mapping mapping;
-    BENCH_OK(tg_map(engine, &stage->tiled, NULL, access, &mapping));
+    BENCH_OK(tg_map(engine, &stage->tiled, nullptr, access, &mapping));
     BENCH_OK(tg_unmap(&mapping));
 }
 
@@ -128,7 +124,7 @@ static void image_map(const struct stage *stage, cl_map_flags flags)
 {
     size_t pitch_B;
     void *mapped = clEnqueueMapImage(queue, stage->image, CL_TRUE, flags, origin, stage->region,
-                                     &pitch_B, NULL, NO_EVENTS, NULL);
+                                     &pitch_B, nullptr, NO_EVENTS, nullptr);
     CL_OK(clEnqueueUnmapMemObject(queue, stage->image, mapped, NO_EVENTS));
     CL_OK(clFinish(queue));
 }
@@ -178,7 +174,7 @@ static void race(const char *name, const struct stage *stage, job *ours, job *ve
 static void read_and_write(struct stage *stage)
 {
     race("write", stage, our_write, image_write, pinned_write);
-    verify(stage, &stage->tiled, (struct tg_point){ 0 });
+    verify(stage, &stage->tiled, (struct tg_point){});
     race("read", stage, our_read, image_read, pinned_read);
     bench_require(memcmp(stage->rows, stage->check, stage->size_B) == 0,
                   "a read gave the wrong bytes");
@@ -196,8 +192,8 @@ static void host_transfers(void)
         read_and_write(&stage);
         if (sizes[i][0] >= 8192) {
             race("map to read", &stage, our_read_map, image_read_map, pinned_read);
-            race("map to write", &stage, our_write_map, image_write_map, NULL);
-            verify(&stage, &stage.tiled, (struct tg_point){ 0 });
+            race("map to write", &stage, our_write_map, image_write_map, nullptr);
+            verify(&stage, &stage.tiled, (struct tg_point){});
             race("map to discard", &stage, our_discard_map, image_discard_map, pinned_write);
         }
         stage_finish(&stage);
@@ -210,7 +206,7 @@ static void device_copy(struct stage *stage, enum tg_tiling from, enum tg_tiling
     const struct tg_level *all = &stage->surfaces[0].level[0];
     stage->box = ragged ? (struct tg_box){ 3, 5, all->width_px - 13, all->height_px - 7 }
                         : (struct tg_box){ 0, 0, all->width_px, all->height_px };
-    stage->corner = ragged ? (struct tg_point){ 9, 2 } : (struct tg_point){ 0 };
+    stage->corner = ragged ? (struct tg_point){ 9, 2 } : (struct tg_point){};
     our_write(stage);
     our_copy(stage);
     verify(stage, &stage->other, stage->corner);
@@ -245,7 +241,7 @@ static double resident_MiB(void)
     FILE *file = fopen("/proc/self/statm", "r");
     bench_require(file && fgets(line, sizeof line, file), "cannot read /proc/self/statm");
     fclose(file);
-    return strtod(strchr(line, ' '), NULL) / 256;
+    return strtod(strchr(line, ' '), nullptr) / 256;
 }
 
 /* Before any other large transfer, and after a small one has built the kernel. */
@@ -268,12 +264,12 @@ static cl_device_id find_gpu(void)
     cl_platform_id platforms[16];
     cl_uint count = 0;
     clGetPlatformIDs(COUNT(platforms), platforms, &count);
-    cl_device_id device = NULL;
+    cl_device_id device = nullptr;
     for (cl_uint i = 0; i < count && i < COUNT(platforms); i++)
-        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL) == CL_SUCCESS)
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, nullptr) == CL_SUCCESS)
             return device;
     bench_require(false, "there is no OpenCL GPU");
-    return NULL;
+    return nullptr;
 }
 
 int main(int argc, char **argv)
@@ -281,12 +277,12 @@ int main(int argc, char **argv)
     struct bench_options options = bench_parse_options(argc, argv, 9);
     rounds = options.rounds;
     cl_device_id device = find_gpu();
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    queue = clCreateCommandQueue(context, device, 0, NULL);
+    context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    queue = clCreateCommandQueue(context, device, 0, nullptr);
     BENCH_OK(tg_opencl_engine_create(&(struct tg_opencl_desc){ queue, options.host }, &engine));
 
     char name[256];
-    CL_OK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
+    CL_OK(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, nullptr));
     printf("%s; GB/s of image; medians of %d rounds\n", name, rounds);
     if (bench_wants(&options, "staging"))
         host_staging();

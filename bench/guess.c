@@ -71,9 +71,9 @@ static void write_yuv(const struct tg_frame_image *image, struct tg_linear rgb)
 {
     const struct tg_frame *frame = image->frame;
     struct tg_frame_parts parts;
-    BENCH_OK(tg_frame_parts(frame, NULL, &parts));
+    BENCH_OK(tg_frame_parts(frame, nullptr, &parts));
     uint8_t *packed = bench_alloc(parts.packed_size_B);
-    struct buffer scratch = { 0 };
+    struct buffer scratch = {};
     struct yuv_strip strip = { frame->yuv,
                                .rgb = rgb.data,
                                .rgb_pitch_B = (int)rgb.row_pitch_B,
@@ -82,7 +82,7 @@ static void write_yuv(const struct tg_frame_image *image, struct tg_linear rgb)
                                .scratch = &scratch };
     yuv_strip_place(&strip, packed, &parts, 0);
     bench_require(yuv_from_rgb(&strip), "cannot make YUV");
-    BENCH_OK(tg_frame_write(NULL, image, NULL,
+    BENCH_OK(tg_frame_write(nullptr, image, nullptr,
                             &(struct tg_linear){ .data = packed, .size_B = parts.packed_size_B },
                             1));
     buffer_free(&scratch);
@@ -125,7 +125,7 @@ static int make_dump(const char *path, unsigned index, bool is_yuv, struct dump 
         if (is_yuv)
             write_yuv(&image, from);
         else
-            BENCH_OK(tg_frame_write(NULL, &image, NULL, &from, 1));
+            BENCH_OK(tg_frame_write(nullptr, &image, nullptr, &from, 1));
     }
     int fd = memfd_create("dump", MFD_CLOEXEC);
     bench_require(pwrite(fd, memory, size_B, 0) == (ssize_t)size_B, "cannot write a dump");
@@ -157,9 +157,9 @@ static void read_answer(const char *text, struct answer *answer)
                   text);
     BENCH_OK(tg_tiling_from_name(tiling, &answer->desc.tiling));
     BENCH_OK(tg_swizzle_from_name(swizzle, &answer->desc.swizzle));
-    answer->desc.row_pitch_B = strtoull(value_of(text, "\"row_pitch"), NULL, 10);
-    answer->desc.width_px = (uint32_t)strtoul(value_of(text, "\"width"), NULL, 10);
-    answer->desc.height_px = (uint32_t)strtoul(value_of(text, "\"height"), NULL, 10);
+    answer->desc.row_pitch_B = strtoull(value_of(text, "\"row_pitch"), nullptr, 10);
+    answer->desc.width_px = (uint32_t)strtoul(value_of(text, "\"width"), nullptr, 10);
+    answer->desc.height_px = (uint32_t)strtoul(value_of(text, "\"height"), nullptr, 10);
     char *next = strchr(value_of(text, "\"offsets"), '[');
     for (size_t i = 0; next && *next != ']' && i < COUNT(answer->offset_B); i++)
         answer->offset_B[i] = strtoull(next + 1, &next, 10);
@@ -169,7 +169,7 @@ static void read_answer(const char *text, struct answer *answer)
 static struct answer ask(int dump, const char *format)
 {
     int out = memfd_create("out", MFD_CLOEXEC);
-    const char *argv[] = { TEGULA, "guess", "-", "--json", "--format", format, NULL };
+    const char *argv[] = { TEGULA, "guess", "-", "--json", "--format", format, nullptr };
     struct answer answer = { .seconds = bench_run(argv, (int[]){ dump, out, out }) };
 
     char text[4096] = "";
@@ -233,7 +233,7 @@ int main(int argc, char **argv)
 {
     bool is_yuv = argc > 1 && strcmp(argv[1], "--yuv") == 0;
     bench_require(argc > 1 + is_yuv, "usage: guess [--yuv] PICTURE.png...");
-    struct tally tally = { 0 };
+    struct tally tally = {};
     for (int i = 1; i + is_yuv < argc; i++)
         try_picture(argv[i + is_yuv], i, is_yuv, &tally);
     printf("\ndumps                             %u\n", tally.dumps);

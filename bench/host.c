@@ -37,7 +37,7 @@ static void field_init(struct field *field, const struct scene_desc *desc)
     field->entries[MEMCPY] = (struct bench_entry){ scene_memcpy, scene };
     for (int i = 0; i < BENCH_PEERS; i++)
         field->entries[FIRST_PEER + i] =
-            (struct bench_entry){ bench_peers[i].takes(&scene->copy) ? bench_peers[i].run : NULL,
+            (struct bench_entry){ bench_peers[i].takes(&scene->copy) ? bench_peers[i].run : nullptr,
                                   &scene->copy };
     for (int i = 0; i < ENTRIES; i++)
         if (i != MEMCPY && field->entries[i].run)
@@ -75,7 +75,7 @@ static void print_row(const struct scene *scene, const struct bench_entry *entri
 static void large_images(void)
 {
     static const uint32_t sizes[][2] = { { 1920, 1080 }, { 3840, 2160 }, { 8192, 8192 } };
-    double logs[COUNT(sizes)] = { 0 }, single_log = 0;
+    double logs[COUNT(sizes)] = {}, single_log = 0;
     const int cases = 2 * COUNT(tilings);
     print_header("Large images, GB/s");
     for (size_t size = 0; size < COUNT(sizes); size++) {

@@ -7,21 +7,24 @@
 struct bench_options bench_parse_options(int argc, char **argv, int rounds)
 {
     static const struct option known[] = {
-        { "isl", required_argument, NULL, 'l' },     { "isa", required_argument, NULL, 'a' },
-        { "threads", required_argument, NULL, 't' }, { "rounds", required_argument, NULL, 'r' },
-        { "only", required_argument, NULL, 'o' },    { 0 },
+        { "isl", required_argument, nullptr, 'l' },
+        { "isa", required_argument, nullptr, 'a' },
+        { "threads", required_argument, nullptr, 't' },
+        { "rounds", required_argument, nullptr, 'r' },
+        { "only", required_argument, nullptr, 'o' },
+        {},
     };
     struct bench_options options = { .rounds = rounds };
     enum tg_isa *isa = &options.host.isa;
-    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
         bench_require(option != '?', "options: [--isl LIBRARY.so] [--isa NAME] [--threads N] "
                                      "[--rounds N] [--only SECTION,...]");
         if (option == 'l')
             options.isl = optarg;
         else if (option == 't')
-            options.host.threads = (uint32_t)strtoul(optarg, NULL, 10);
+            options.host.threads = (uint32_t)strtoul(optarg, nullptr, 10);
         else if (option == 'r')
-            options.rounds = (int)(strtoul(optarg, NULL, 10) % 1000) | 1;
+            options.rounds = (int)(strtoul(optarg, nullptr, 10) % 1000) | 1;
         else if (option == 'o')
             options.only = optarg;
         else

@@ -46,7 +46,7 @@ double bench_run(const char *const *words, const int files[3])
     double start = bench_now();
     pid_t child;
     int status = -1;
-    if (posix_spawnp(&child, words[0], &actions, NULL, (char **)words, environ) == 0)
+    if (posix_spawnp(&child, words[0], &actions, nullptr, (char **)words, environ) == 0)
         waitpid(child, &status, 0);
     double seconds = bench_now() - start;
     posix_spawn_file_actions_destroy(&actions);

@@ -17,8 +17,8 @@ static inline enum tg_status tg_thread_start(pthread_t *thread, void *(*run)(voi
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    int error = pthread_create(thread, NULL, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int error = pthread_create(thread, nullptr, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     return error ? TG_ERROR_THREAD : TG_OK;
 }
 

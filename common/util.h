@@ -1,7 +1,6 @@
 /* Arithmetic that the libraries and the driver share. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define TG_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -9,7 +9,7 @@ bool buffer_alloc(struct buffer *buffer, uint64_t size_B)
 {
     void *data = MAP_FAILED;
     if (size_B == (size_t)size_B)
-        data = mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        data = mmap(nullptr, size_B, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED)
         return fail("not enough memory for %" PRIu64 " bytes", size_B);
     /* Faulting in small pages costs more than copying a picture into them. */
@@ -30,5 +30,5 @@ void buffer_free(struct buffer *buffer)
 {
     if (buffer->data)
         munmap(buffer->data, buffer->size_B);
-    *buffer = (struct buffer){ 0 };
+    *buffer = (struct buffer){};
 }

@@ -1,7 +1,6 @@
 /* Large blocks of memory. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct buffer {

@@ -39,10 +39,10 @@ static void add_option(FILE *options, const char *prefix, const char *value)
 /* Returns the exit status, or -1 to go on. */
 static int parse(int count, char **words, struct request *request)
 {
-    static const struct option names[] = { { "help", 0, NULL, 'h' },
-                                           { "version", 0, NULL, 'V' },
-                                           { 0 } };
-    for (int letter; (letter = getopt_long(count, words, "-So:D:I:h", names, NULL)) != -1;) {
+    static const struct option names[] = { { "help", 0, nullptr, 'h' },
+                                           { "version", 0, nullptr, 'V' },
+                                           {} };
+    for (int letter; (letter = getopt_long(count, words, "-So:D:I:h", names, nullptr)) != -1;) {
         if (letter == 'h' || letter == 'V')
             return fputs(letter == 'h' ? usage : "tegula-cc " VERSION "\n", stdout) < 0;
         if (letter == 'S') {
@@ -54,7 +54,7 @@ static int parse(int count, char **words, struct request *request)
         } else if (letter == 1 && !request->input) {
             request->input = optarg;
         } else {
-            request->input = NULL;
+            request->input = nullptr;
             break;
         }
     }
@@ -87,8 +87,8 @@ static cl_int generate(struct tg_module *module, bool lists, FILE *result, char 
     const struct tg_kernel_info *kernels = tg_module_kernels(module, &count);
     cl_int error = CL_SUCCESS;
     for (size_t i = 0; i < count && !error; i++) {
-        char *listing = NULL;
-        struct tg_gen_kernel *code = NULL;
+        char *listing = nullptr;
+        struct tg_gen_kernel *code = nullptr;
         error = lists ? tg_gen_list(module, &kernels[i], log, &listing)
                       : tg_gen_compile(module, &kernels[i], log, &code);
         if (listing)
@@ -123,14 +123,14 @@ static char *with_name(const char *path, const char *source)
     char *text;
     source += strncmp(source, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
     return asprintf(&text, "#line 1 \"%s\"\n%s", strpbrk(path, "\"\\\n") ? "" : path, source) < 0
-               ? NULL
+               ? nullptr
                : text;
 }
 
 static bool compile(const struct request *request, const char *source, const char *options)
 {
-    struct tg_module *module = NULL;
-    char *text = with_name(request->input, source), *log = NULL, *data = NULL;
+    struct tg_module *module = nullptr;
+    char *text = with_name(request->input, source), *log = nullptr, *data = nullptr;
     size_t size_B = 0;
     FILE *result = open_memstream(&data, &size_B);
     cl_int error = text && result ? tg_build(&tg_gen_language, text, options, &log, &module)
@@ -151,7 +151,7 @@ static bool compile(const struct request *request, const char *source, const cha
 
 int main(int count, char **words)
 {
-    char *options = NULL, *source = NULL;
+    char *options = nullptr, *source = nullptr;
     size_t options_B;
     struct request request = { .options = open_memstream(&options, &options_B) };
     if (!request.options)

@@ -3,6 +3,7 @@
  * but for how a stream ends.
  */
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <string.h>
 
 #include "commands.h"
@@ -27,7 +28,7 @@ struct job {
 static bool check_pictures(const struct job *job)
 {
     const struct request *request = job->request;
-    const char *picture = is_picture(job->in) ? job->in : is_picture(job->out) ? job->out : NULL;
+    const char *picture = is_picture(job->in) ? job->in : is_picture(job->out) ? job->out : nullptr;
     if (picture && !request->yuv && !tg_format_info(request->desc.format)->channel_count)
         return fail("--format '%s' is raw only: tegula moves its blocks, and does not encode or "
                     "decode them, so %s cannot be a picture",
@@ -162,7 +163,7 @@ static bool open_output(struct job *job, uint64_t frames)
     if (job->tiles && is_picture(job->out) && !scrambled_shape(job, &shape))
         return false;
     uint64_t size_B = job->tiles ? job->dump.size_B : stream_packed_size_B(stream);
-    if (__builtin_mul_overflow(size_B, frames, &size_B) || size_B > INT64_MAX)
+    if (ckd_mul(&size_B, size_B, frames) || size_B > INT64_MAX)
         return fail("cannot write %s: %s", job->out, tg_status_string(TG_ERROR_OVERFLOW));
     return sink_open(&job->sink, job->out, shape, size_B);
 }

@@ -40,7 +40,7 @@ static bool prepare(struct demo *demo)
                                     .width_px = demo->shape.width_px,
                                     .height_px = demo->shape.height_px };
     return succeeded(tg_surface_init(&demo->surface, &desc)) &&
-           succeeded(tg_host_engine_create(NULL, &demo->engine)) &&
+           succeeded(tg_host_engine_create(nullptr, &demo->engine)) &&
            buffer_alloc(&demo->tiled, demo->surface.size_B) &&
            buffer_alloc(&demo->restored, demo->original.size_B);
 }
@@ -59,11 +59,11 @@ static bool time_transfer(const struct demo *demo, const char *name, transfer *r
     struct tg_image image = { &demo->surface,
                               tg_host_memory(demo->tiled.data, demo->tiled.size_B) };
     struct tg_linear linear = { .data = pixels.data, .size_B = pixels.size_B };
-    bool ok = succeeded(run(demo->engine, &image, NULL, &linear));
+    bool ok = succeeded(run(demo->engine, &image, nullptr, &linear));
     double start_s = now_s();
     unsigned runs = 0;
     for (; ok && (runs == 0 || now_s() - start_s < 0.2); runs++)
-        ok = succeeded(run(demo->engine, &image, NULL, &linear));
+        ok = succeeded(run(demo->engine, &image, nullptr, &linear));
     if (ok) {
         double each_s = (now_s() - start_s) / runs;
         printf("%-11s%.3f ms, %.1f GB/s\n", name, each_s * 1e3,

@@ -41,7 +41,7 @@ static cl_uint list_devices(cl_device_id ids[MAX_DEVICES])
 static bool is_gpu(cl_device_id id)
 {
     cl_device_type type = 0;
-    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, nullptr);
     return type & CL_DEVICE_TYPE_GPU;
 }
 
@@ -60,8 +60,8 @@ void device_print_all(void)
     for (cl_uint i = 0; i < count; i++) {
         char name[1024] = "unnamed";
         cl_ulong memory_B = 0;
-        clGetDeviceInfo(ids[i], CL_DEVICE_NAME, sizeof name, name, NULL);
-        clGetDeviceInfo(ids[i], CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory_B, &memory_B, NULL);
+        clGetDeviceInfo(ids[i], CL_DEVICE_NAME, sizeof name, name, nullptr);
+        clGetDeviceInfo(ids[i], CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory_B, &memory_B, nullptr);
         printf("opencl:%-4u%s%s, %.1f GiB%s\n", i, name, is_gpu(ids[i]) ? ", a GPU" : "",
                (double)memory_B / (1 << 30),
                i == default_number(ids, count) ? " (what 'opencl' picks)" : "");
@@ -82,7 +82,7 @@ bool device_open(struct engine *engine, int64_t number)
     if (!device)
         return succeeded(TG_ERROR_OUT_OF_MEMORY);
     cl_int error;
-    device->context = clCreateContext(NULL, 1, &id, NULL, NULL, &error);
+    device->context = clCreateContext(nullptr, 1, &id, nullptr, nullptr, &error);
     if (!error)
         device->queue = clCreateCommandQueue(device->context, id, 0, &error);
     return cl_succeeded(error, "open the device") &&
@@ -110,7 +110,7 @@ static bool send(struct device *device, const struct tg_image *image, struct tg_
     uint64_t size_B = image->surface->min_size_B;
     if (device->memory.size_B < size_B) {
         cl_int error;
-        cl_mem buffer = clCreateBuffer(device->context, 0, size_B, NULL, &error);
+        cl_mem buffer = clCreateBuffer(device->context, 0, size_B, nullptr, &error);
         if (!cl_succeeded(error, "make room for the image on the device"))
             return false;
         if (device->memory.handle)
@@ -121,7 +121,7 @@ static bool send(struct device *device, const struct tg_image *image, struct tg_
     const char *bytes = (char *)image->memory.handle + image->memory.offset_B + span.start_B;
     return cl_succeeded(clEnqueueWriteBuffer(device->queue, device->memory.handle, CL_TRUE,
                                              span.start_B, span.end_B - span.start_B, bytes, 0,
-                                             NULL, NULL),
+                                             nullptr, nullptr),
                         "send the image to the device");
 }
 
@@ -145,9 +145,10 @@ bool device_write(struct engine *engine, const struct tg_image *image, const str
     struct tg_span all = { 0, image->surface->min_size_B };
     struct tg_image twin;
     return send(engine->device, image, all, &twin) &&
-           succeeded(tg_write_with(engine->library, &twin, NULL, from, &by_kernel)) &&
-           cl_succeeded(clEnqueueReadBuffer(
-                            engine->device->queue, twin.memory.handle, CL_TRUE, 0, all.end_B,
-                            (char *)image->memory.handle + image->memory.offset_B, 0, NULL, NULL),
+           succeeded(tg_write_with(engine->library, &twin, nullptr, from, &by_kernel)) &&
+           cl_succeeded(clEnqueueReadBuffer(engine->device->queue, twin.memory.handle, CL_TRUE, 0,
+                                            all.end_B,
+                                            (char *)image->memory.handle + image->memory.offset_B,
+                                            0, nullptr, nullptr),
                         "fetch the image from the device");
 }

@@ -10,7 +10,7 @@ bool engine_open(struct engine *engine, const struct request *request)
 {
     if (request->uses_opencl)
         return device_open(engine, request->device_number);
-    return succeeded(tg_host_engine_create(NULL, &engine->library));
+    return succeeded(tg_host_engine_create(nullptr, &engine->library));
 }
 
 void engine_close(struct engine *engine)
@@ -29,7 +29,7 @@ bool engine_read(struct engine *engine, const struct tg_image *image, const stru
 bool engine_write(struct engine *engine, const struct tg_image *image, const struct tg_linear *from)
 {
     return engine->device ? device_write(engine, image, from)
-                          : succeeded(tg_write(engine->library, image, NULL, from));
+                          : succeeded(tg_write(engine->library, image, nullptr, from));
 }
 
 bool run_devices(const struct request *request)

@@ -27,7 +27,7 @@ bool band_init(struct band *band, const struct shades *shades, struct tg_pattern
     band->tiles = shades->count / band->tile_width / band->rows;
     band->blocks = howmany(shades->count, band->block_width * band->rows);
     band->top = band->bottom = shades->values;
-    band->memory = (struct buffer){ 0 };
+    band->memory = (struct buffer){};
 
     struct tg_grid grid = { .pattern = pattern };
     for (uint32_t y = 0; y < band->rows; y++)

@@ -189,7 +189,7 @@ static void judge(const struct trial *trial, struct ranking *ranking)
 bool guess_layouts(enum tg_format format, double chroma_share, struct bytes dump,
                    struct ranking *ranking)
 {
-    *ranking = (struct ranking){ 0 };
+    *ranking = (struct ranking){};
     if (dump.size_B < tg_format_info(format)->element_B)
         return true;
     struct trial trial = { format, dump, .ranking = ranking };

@@ -224,10 +224,10 @@ bool guess_size(const struct guess *guess, enum tg_format format, double chroma_
                                     .height_px = (uint32_t)sheet.rows * info->block_height_px,
                                     .row_pitch_B = guess->row_pitch_B };
     struct tg_image image = { &surface, tg_host_memory(dump.data, dump.size_B) };
-    struct buffer rows = { 0 };
+    struct buffer rows = {};
     bool ok = succeeded(tg_surface_init(&surface, &desc)) &&
               buffer_alloc(&rows, sheet.rows * sheet.row_B) &&
-              succeeded(tg_read(NULL, &image, NULL,
+              succeeded(tg_read(nullptr, &image, nullptr,
                                 &(struct tg_linear){ .data = rows.data,
                                                      .size_B = rows.size_B,
                                                      .row_pitch_B = sheet.row_B }));

@@ -29,7 +29,7 @@ static void try_to_map(struct input *input)
     if (fstat(input->fd, &file) || !S_ISREG(file.st_mode) || start_B < 0 ||
         start_B >= file.st_size || (uint64_t)file.st_size != (size_t)file.st_size)
         return;
-    void *data = mmap(NULL, file.st_size, PROT_READ, MAP_PRIVATE, input->fd, 0);
+    void *data = mmap(nullptr, file.st_size, PROT_READ, MAP_PRIVATE, input->fd, 0);
     if (data == MAP_FAILED)
         return;
     close(input->fd);

@@ -109,7 +109,7 @@ static void print_help(const struct command *command)
 
 static const char *command_name(int index)
 {
-    return (size_t)index < COUNT(commands) ? commands[index].name : NULL;
+    return (size_t)index < COUNT(commands) ? commands[index].name : nullptr;
 }
 
 static bool find_command(const char *name, const struct command **command)
@@ -136,7 +136,7 @@ static bool check_operands(const struct request *request, const struct command *
 
 static int run(int argc, char **argv)
 {
-    struct request request = { 0 };
+    struct request request = {};
     if (!request_split(&request, argc, argv))
         return EXIT_USAGE;
     if (request.given[OPTION_VERSION]) {

@@ -16,14 +16,14 @@ enum {
     LONGEST_NAME = 63,
     WRONG_COST = 4, /* of a wrong letter, where a missing one costs 1 */
 };
-_Static_assert(2 * TG_FORMAT_COUNT < MOST_VALUES, "some formats could not be named");
+static_assert(2 * TG_FORMAT_COUNT < MOST_VALUES, "some formats could not be named");
 
 /* Intel's names, then DRM's. */
 static const char *surface_format_name(int value, uint32_t least_channels)
 {
     const struct tg_format_info *info = tg_format_info(value % TG_FORMAT_COUNT);
     if (!info || info->channel_count < least_channels || value >= 2 * TG_FORMAT_COUNT)
-        return NULL;
+        return nullptr;
     return value < TG_FORMAT_COUNT ? info->name : info->drm_name;
 }
 
@@ -32,7 +32,7 @@ const char *format_name(int value)
     if (value < 2 * TG_FORMAT_COUNT)
         return surface_format_name(value, 0);
     const struct tg_yuv_info *yuv = tg_yuv_info_at(value - 2 * TG_FORMAT_COUNT);
-    return yuv ? yuv->name : NULL;
+    return yuv ? yuv->name : nullptr;
 }
 
 const char *color_format_name(int value)
@@ -44,31 +44,31 @@ const char *color_format_name(int value)
 const char *modifier_name(int value)
 {
     const struct tg_modifier_info *info = tg_modifier_info_at(value);
-    return info ? strstr(info->name, "MOD_") + strlen("MOD_") : NULL;
+    return info ? strstr(info->name, "MOD_") + strlen("MOD_") : nullptr;
 }
 
 const char *matrix_name(int value)
 {
-    static const char *const names[] = {
-        [MATRIX_BT601] = "bt601", [MATRIX_BT709] = "bt709", [MATRIX_BT2020] = "bt2020"
-    };
-    return (size_t)value < COUNT(names) ? names[value] : NULL;
+    static const char *const names[] = { [MATRIX_BT601] = "bt601",
+                                         [MATRIX_BT709] = "bt709",
+                                         [MATRIX_BT2020] = "bt2020" };
+    return (size_t)value < COUNT(names) ? names[value] : nullptr;
 }
 
 const char *range_name(int value)
 {
     static const char *const names[] = { [RANGE_LIMITED] = "limited", [RANGE_FULL] = "full" };
-    return (size_t)value < COUNT(names) ? names[value] : NULL;
+    return (size_t)value < COUNT(names) ? names[value] : nullptr;
 }
 
 const char *tiling_name(int value)
 {
-    return value == TG_TILING_AUTO ? NULL : tg_tiling_name(value);
+    return value == TG_TILING_AUTO ? nullptr : tg_tiling_name(value);
 }
 
 const char *swizzle_name(int value)
 {
-    return value > TG_SWIZZLE_9_10_11 ? NULL : tg_swizzle_name(value);
+    return value > TG_SWIZZLE_9_10_11 ? nullptr : tg_swizzle_name(value);
 }
 
 const char *dim_name(int value)
@@ -78,7 +78,7 @@ const char *dim_name(int value)
 
 const char *gen_name(int value)
 {
-    return value == TG_GEN_DEFAULT ? NULL : tg_gen_name(value);
+    return value == TG_GEN_DEFAULT ? nullptr : tg_gen_name(value);
 }
 
 const char *usage_name(int value)

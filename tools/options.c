@@ -92,14 +92,14 @@ static bool refuse_option(int answer, const char *argument)
 
 bool request_split(struct request *request, int argc, char **argv)
 {
-    struct option table[OPTION_COUNT + 1] = { 0 };
+    struct option table[OPTION_COUNT + 1] = {};
     for (int id = 0; id < OPTION_COUNT; id++)
         table[id] = (struct option){ .name = options[id].name,
-                                     .has_arg = options[id].placeholder != NULL,
+                                     .has_arg = options[id].placeholder != nullptr,
                                      .val = FIRST_CODE + id };
 
     /* The '-' hands over words as code 1, in place, even under POSIXLY_CORRECT. */
-    for (int code, at = optind; (code = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
+    for (int code, at = optind; (code = getopt_long(argc, argv, "-:h", table, nullptr)) != -1;
          at = optind) {
         if (code == 1)
             add_word(request, optarg);

@@ -61,7 +61,7 @@ static int descriptor_named(const char *link)
     char directory[PATH_MAX], real[PATH_MAX], ours[PATH_MAX];
     bool is_ours = beside(directory, link, ".") && realpath(directory, real) &&
                    realpath("/proc/self/fd", ours) && strcmp(real, ours) == 0;
-    return is_ours ? (int)strtol(last_name(link), NULL, 10) : -1;
+    return is_ours ? (int)strtol(last_name(link), nullptr, 10) : -1;
 }
 
 /* Stops at a name that need not exist, or at one of our descriptors, as /dev/stdout does. */
@@ -120,7 +120,7 @@ static int open_path(struct output *output, const char *path)
         return share_descriptor(output, descriptor);
     struct stat old;
     if (stat(path, &old))
-        return errno == ENOENT ? create_draft(output->target, NULL) : -1;
+        return errno == ENOENT ? create_draft(output->target, nullptr) : -1;
     if (S_ISREG(old.st_mode))
         return create_draft(output->target, &old);
     return open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);

@@ -70,8 +70,8 @@ static bool decode(const struct reader *reader, enum tg_format format, struct sa
     png_init_io(png, reader->file);
     /* The limit is checked below, where the message can name it. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but the pixels' */
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);    /* or tRNS could be lost */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1); /* all but the pixels' */
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT); /* or tRNS could be lost */
     png_read_info(png, reader->info);
     uint32_t width_px = png_get_image_width(png, reader->info);
     uint32_t height_px = png_get_image_height(png, reader->info);
@@ -86,8 +86,8 @@ static bool decode(const struct reader *reader, enum tg_format format, struct sa
         return false;
     for (int pass = 0; pass < passes; pass++)
         for (uint32_t y = 0; y < height_px; y++)
-            png_read_row(png, rows->data + y * row_B, NULL);
-    png_read_end(png, NULL);
+            png_read_row(png, rows->data + y * row_B, nullptr);
+    png_read_end(png, nullptr);
     return true;
 }
 
@@ -116,8 +116,8 @@ bool picture_read(const char *path, struct picture_shape *shape, struct buffer *
     reader.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     reader.info = png_create_info_struct(reader.png);
 
-    struct samples samples = { 0 };
-    *pixels = (struct buffer){ 0 };
+    struct samples samples = {};
+    *pixels = (struct buffer){};
     bool ok = reader.info ? decode(&reader, shape->format, &samples, pixels)
                           : fail("cannot start libpng");
     shape->width_px = png_get_image_width(reader.png, reader.info);
@@ -126,7 +126,7 @@ bool picture_read(const char *path, struct picture_shape *shape, struct buffer *
 
     if (!ok)
         buffer_free(pixels);
-    png_destroy_read_struct(&reader.png, &reader.info, NULL);
+    png_destroy_read_struct(&reader.png, &reader.info, nullptr);
     fclose(reader.file);
     return ok;
 }

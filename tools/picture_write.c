@@ -68,19 +68,19 @@ static bool start(struct picture_writer *writer)
 struct picture_writer *picture_writer_create(struct output *output, struct picture_shape shape)
 {
     if (!picture_size_allowed(output->name, shape.width_px, shape.height_px))
-        return NULL;
+        return nullptr;
     struct picture_writer *writer = malloc(sizeof *writer);
     if (!writer) {
         report("out of memory");
-        return NULL;
+        return nullptr;
     }
     *writer = (struct picture_writer){ .output = output, .shape = shape };
-    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, NULL);
+    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, nullptr);
     writer->info = png_create_info_struct(writer->png);
     if (writer->info ? start(writer) : fail("cannot start libpng"))
         return writer;
     picture_writer_destroy(writer);
-    return NULL;
+    return nullptr;
 }
 
 static uint64_t row_B(const struct picture_writer *writer, enum tg_format format)
@@ -95,7 +95,7 @@ static bool add_samples(struct picture_writer *writer, const uint8_t *samples, u
     for (uint64_t y = 0; y < rows; y++) {
         png_write_row(writer->png, samples + y * row_B(writer, writer->conversion.to));
         if (++writer->rows_done == writer->shape.height_px) {
-            png_write_end(writer->png, NULL);
+            png_write_end(writer->png, nullptr);
             report_clamping(&writer->conversion, "a PNG");
         }
     }

@@ -5,7 +5,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] void report(const char *format, ...);
 
 /* Says why the command failed, and is false: whoever sees that result says nothing more. */
 #define fail(...) (report(__VA_ARGS__), false)
@@ -18,5 +18,4 @@ void report_progress(uint64_t done, uint64_t total /* 0 if not known */);
 void end_progress(void);
 
 /* Adds to a string, as far as there is room. */
-void append(char *text, size_t size_B, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+[[gnu::format(printf, 3, 4)]] void append(char *text, size_t size_B, const char *format, ...);

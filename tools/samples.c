@@ -73,7 +73,7 @@ bool convert_rows(const struct tg_linear *from, const struct tg_linear *to, uint
                                     .width_px = width_px, .height_px = rows };
     struct tg_image image = { &surface, tg_host_memory(from->data, from->size_B) };
     return succeeded(tg_surface_init(&surface, &desc)) &&
-           succeeded(tg_read(NULL, &image, NULL, to));
+           succeeded(tg_read(nullptr, &image, nullptr, to));
 }
 
 static struct tg_linear run_of(enum tg_format format, const void *data, uint64_t count)

@@ -7,7 +7,7 @@
 
 bool sink_open(struct sink *sink, const char *path, struct picture_shape shape, uint64_t size_B)
 {
-    *sink = (struct sink){ 0 };
+    *sink = (struct sink){};
     if (!output_open(&sink->output, path))
         return false;
     bool ok;
@@ -44,9 +44,9 @@ uint8_t *sink_claim(struct sink *sink, uint64_t size_B)
 {
     const uint64_t gathered_B = 1 << 18;
     if (sink->pending_B + size_B > gathered_B && !sink_flush(sink))
-        return NULL;
+        return nullptr;
     if (!buffer_grow(&sink->pending, MAX(size_B, gathered_B)))
-        return NULL;
+        return nullptr;
     sink->pending_B += size_B;
     return sink->pending.data + sink->pending_B - size_B;
 }

@@ -1,5 +1,6 @@
 #include "stream.h"
 
+#include <stdckdint.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -47,7 +48,7 @@ static bool next_strip(struct strips *strips, struct tg_box *strip)
 
 static struct tg_frame_parts parts_of(const struct stream *stream, const struct tg_box *box)
 {
-    struct tg_frame_parts parts = { 0 };
+    struct tg_frame_parts parts = {};
     tg_frame_parts(&stream->dump->frame, box, &parts);
     return parts;
 }
@@ -62,9 +63,7 @@ uint64_t stream_packed_size_B(const struct stream *stream)
     if (!stream->format)
         return parts_of(stream, &stream->box).packed_size_B;
     uint64_t size_B;
-    return __builtin_mul_overflow(converted_row_B(stream), stream->box.height_px, &size_B)
-               ? UINT64_MAX
-               : size_B;
+    return ckd_mul(&size_B, converted_row_B(stream), stream->box.height_px) ? UINT64_MAX : size_B;
 }
 
 /* A strip of packed planes, with its RGB yet to be set. */
@@ -186,7 +185,7 @@ static struct tg_linear rows_for(struct tg_linear all, uint64_t first_row, uint6
 /* Fills stream->planes with the whole frame: each plane is written out before the next. */
 static bool encode_yuv(struct stream *stream, struct tg_linear picture)
 {
-    struct tg_frame_parts parts = parts_of(stream, NULL);
+    struct tg_frame_parts parts = parts_of(stream, nullptr);
     if (!buffer_grow(&stream->planes, parts.packed_size_B) || !grow_rgb(stream))
         return false;
     struct strips strips = { stream->box, YUV_STRIP_ROWS };
@@ -306,7 +305,7 @@ bool stream_tiled(struct stream *stream, struct bytes pixels)
             return false;
         pixels.data = stream->planes.data;
     }
-    struct tg_frame_parts parts = parts_of(stream, NULL);
+    struct tg_frame_parts parts = parts_of(stream, nullptr);
     for (uint32_t i = 0; i < frame->plane_count; i++) {
         const struct tg_plane_part *part = &parts.planes[i];
         planes[i] = (struct tg_linear){ .const_data = pixels.data + part->packed_offset_B,

@@ -41,8 +41,8 @@ struct panel {
     uint64_t grid_B, grid_rows; /* between lines */
 };
 
-__attribute__((format(printf, 5, 6))) static void text(FILE *to, double x, double y,
-                                                       const char *anchor, const char *format, ...)
+[[gnu::format(printf, 5, 6)]] static void text(FILE *to, double x, double y, const char *anchor,
+                                               const char *format, ...)
 {
     fprintf(to, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">", x, y + 4, anchor);
     va_list arguments;
@@ -292,7 +292,7 @@ bool svg_write(const char *path, const struct dump *dump)
 {
     if (is_picture(path))
         return fail("--svg '%s' is the name of a PNG, and the drawing is SVG", path);
-    char *body = NULL;
+    char *body = nullptr;
     size_t body_B = 0;
     FILE *to = open_memstream(&body, &body_B);
     if (!to)

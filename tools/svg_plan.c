@@ -7,7 +7,7 @@ static struct patch patch_of(const struct tg_surface *surface, uint32_t index, u
 {
     const struct tg_level *level = &surface->level[index];
     struct tg_extent tile = tg_pattern_tile(level->grid.pattern);
-    struct tg_origin origin = { 0 };
+    struct tg_origin origin = {};
     tg_surface_origin(surface, index, first, &origin);
     uint64_t band_B = level->grid.band_pitch_B;
     uint64_t width_el = howmany((uint64_t)level->width_px, surface->block_width_px);

@@ -60,7 +60,7 @@ static bool scan_format(const char *text, enum tg_format *format)
 bool parse_format(struct request *request, const char *text)
 {
     uint32_t fourcc;
-    request->yuv = tg_fourcc_from_name(text, &fourcc) == TG_OK ? tg_yuv_info(fourcc) : NULL;
+    request->yuv = tg_fourcc_from_name(text, &fourcc) == TG_OK ? tg_yuv_info(fourcc) : nullptr;
     if (request->yuv)
         request->desc.format = request->yuv->planes[0];
     return request->yuv || scan_format(text, &request->desc.format);
@@ -169,7 +169,7 @@ bool parse_frame_size(struct request *request, const char *text)
 
 bool parse_region(struct request *request, const char *text)
 {
-    uint32_t px[4] = { 0 };
+    uint32_t px[4] = {};
     size_t count = scan_list(text, ',', px, COUNT(px));
     request->region =
         (struct tg_box){ .x_px = px[0], .y_px = px[1], .width_px = px[2], .height_px = px[3] };

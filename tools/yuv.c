@@ -73,7 +73,7 @@ static void round_chroma(const struct yuv_strip *strip)
 
 bool yuv_to_rgb(const struct yuv_strip *strip, struct yuv_encoding encoding, enum tg_format rgb)
 {
-    _Alignas(64) struct YuvConstants constants; /* for libyuv's aligned loads */
+    alignas(64) struct YuvConstants constants; /* for libyuv's aligned loads */
     yuv_matrix_init(&constants, encoding, strip->yuv->bits, rgb == YUV_DEEP_RGB ? 10 : 8);
     const struct YuvConstants *matrix = &constants;
     switch (strip->yuv->fourcc) {

@@ -49,7 +49,7 @@ void yuv_matrix_init(struct YuvConstants *matrix, struct yuv_encoding encoding, 
                      uint32_t rgb_bits)
 {
     struct weights weights = weigh(encoding, yuv_bits, rgb_bits);
-    *matrix = (struct YuvConstants){ 0 };
+    *matrix = (struct YuvConstants){};
 #ifdef KUVTOB /* libyuv's layout for x86 and portable C: a value, or a Cb and Cr pair, per lane */
     for (size_t i = 0; i < COUNT(matrix->kYToRgb); i++) {
         matrix->kYToRgb[i] = weights.luma_gain;

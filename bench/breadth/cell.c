@@ -24,7 +24,7 @@ bool cell_init(struct cell *cell, const struct shape *shape, enum tg_tiling tili
     desc.tiling = tiling;
     *cell = (struct cell){ .shape = shape, .box = shape->box };
     if (tg_surface_init(&cell->surface, &desc) != TG_OK ||
-        tg_surface_offset_B(&cell->surface, (struct tg_point){ 0 }, &(uint64_t){ 0 }) != TG_OK)
+        tg_surface_offset_B(&cell->surface, (struct tg_point){}, &(uint64_t){}) != TG_OK)
         return false;
     desc.tiling = tiling == TG_TILING_Y ? TG_TILING_X : TG_TILING_Y;
     BENCH_OK(tg_surface_init(&cell->retiled, &desc));
@@ -56,7 +56,7 @@ static void convert(struct tg_engine *engine, struct end to, struct end from, ui
                               .size_B = count * element_B(to.format),
                               .format = to.format };
     BENCH_OK(tg_read(engine, &(struct tg_image){ &row, tg_host_memory(from.data, row.size_B) },
-                     NULL, &rows));
+                     nullptr, &rows));
 }
 
 /* Random bits would make floats that are mostly huge or tiny. */
@@ -66,7 +66,7 @@ static void make_colors(struct end end, uint64_t size_B)
         COUNT = 1 << 14
     };
     struct end noise = { bench_alloc(8 * COUNT), .format = TG_FORMAT_R16G16B16A16_UNORM };
-    convert(NULL, end, noise, COUNT);
+    convert(nullptr, end, noise, COUNT);
     free(noise.data);
     for (uint64_t done_B = COUNT * element_B(end.format); done_B < size_B; done_B *= 2)
         memcpy(end.data + done_B, end.data, MIN(done_B, size_B - done_B));
@@ -74,8 +74,8 @@ static void make_colors(struct end end, uint64_t size_B)
 
 void cell_begin(struct cell *cell, enum operation operation)
 {
-    struct end own = { NULL, tg_grid_packed(cell->extent), cell->surface.format };
-    struct end rows = { NULL, tg_grid_packed(cell->rows), rows_format(cell) };
+    struct end own = { nullptr, tg_grid_packed(cell->extent), cell->surface.format };
+    struct end rows = { nullptr, tg_grid_packed(cell->rows), rows_format(cell) };
     struct end from = operation == WRITE ? rows : own, to = operation == READ ? rows : own;
     from.data = cell->from.data ? cell->from.data : bench_alloc(cell->size_B);
     to.data = cell->to.data ? cell->to.data : bench_alloc(cell->size_B);

@@ -42,7 +42,7 @@ static void run(const void *data)
         { "--tiling", tg_tiling_name(surface->tiling) },
         { "--size", size },
         { "--raw-format",
-          cell->shape->rows_format ? tg_format_info(cell->shape->rows_format)->name : NULL },
+          cell->shape->rows_format ? tg_format_info(cell->shape->rows_format)->name : nullptr },
     };
     for (size_t i = 0; i < COUNT(options) && options[i][1]; i++) {
         *word++ = options[i][0];
@@ -61,7 +61,7 @@ static void run(const void *data)
     lseek(output, 0, SEEK_SET);
     pid_t child;
     int status;
-    bench_require(posix_spawn(&child, TEGULA, &actions, NULL, (char **)words, environ) == 0 &&
+    bench_require(posix_spawn(&child, TEGULA, &actions, nullptr, (char **)words, environ) == 0 &&
                       waitpid(child, &status, 0) == child && status == 0,
                   "tegula failed");
     posix_spawn_file_actions_destroy(&actions);

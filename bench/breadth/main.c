@@ -32,7 +32,7 @@ struct result {
 static struct {
     size_t count;
     struct result each[MOST_RESULTS];
-} * results;
+} *results;
 
 static struct bench_options options;
 
@@ -99,7 +99,7 @@ static double measure(const struct interface *interface, struct cell *cell,
     return share;
 }
 
-static _Noreturn void measure_row(const struct interface *interface, struct cell *cell)
+[[noreturn]] static void measure_row(const struct interface *interface, struct cell *cell)
 {
     BENCH_OK(tg_host_engine_create(&options.host, &cell->engine));
     printf("%-8s%-18s%-7s", interface->name, cell->shape->name,
@@ -144,7 +144,7 @@ static int by_share(const void *a, const void *b)
 /* How much more of memcpy's time a cell takes at ten times the size. */
 static void print_growth(void)
 {
-    const struct result *end = results->each + results->count, *worst = NULL;
+    const struct result *end = results->each + results->count, *worst = nullptr;
     double most = 0;
     for (const struct result *large = results->each; large < end; large++) {
         for (const struct result *usual = results->each; usual < large; usual++) {
@@ -183,7 +183,7 @@ int main(int argc, char **argv)
 {
     options = bench_parse_options(argc, argv, 3);
     results =
-        mmap(NULL, sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *results, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     bench_require(results != MAP_FAILED, "out of memory");
 
     printf("%-33s", "Share of memcpy");

@@ -24,10 +24,10 @@ static void open_device(enum tg_tiling tiling)
     cl_device_id device;
     setenv("OCL_ICD_VENDORS", DRIVER_ICD, true);
     setenv("TEGULA_TILING", tg_tiling_name(tiling), true);
-    CL_OK(clGetPlatformIDs(1, &platform, NULL));
-    CL_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, NULL));
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    queue = clCreateCommandQueue(context, device, 0, NULL);
+    CL_OK(clGetPlatformIDs(1, &platform, nullptr));
+    CL_OK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 1, &device, nullptr));
+    context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    queue = clCreateCommandQueue(context, device, 0, nullptr);
 }
 
 /* Also finds the box, whose coordinates OpenCL lists with no gaps: axes, layer, level. */
@@ -59,20 +59,21 @@ static cl_mem make_image(const struct cell *cell)
     cl_int error;
     cl_mem made =
         clCreateImage(context, 0, &(cl_image_format){ info->opencl_order, info->opencl_type },
-                      &image, NULL, &error);
+                      &image, nullptr, &error);
     CL_OK(error);
     return made;
 }
 
 static void read_box(const struct cell *cell, cl_mem image)
 {
-    CL_OK(clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, cell->to.data, 0, NULL,
-                             NULL));
+    CL_OK(clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, cell->to.data, 0, nullptr,
+                             nullptr));
 }
 
 static void write_box(cl_mem image, const void *rows)
 {
-    CL_OK(clEnqueueWriteImage(queue, image, CL_TRUE, origin, region, 0, 0, rows, 0, NULL, NULL));
+    CL_OK(clEnqueueWriteImage(queue, image, CL_TRUE, origin, region, 0, 0, rows, 0, nullptr,
+                              nullptr));
 }
 
 static void begin(struct cell *cell)
@@ -90,11 +91,11 @@ static void map(const struct cell *cell, bool keeps)
 {
     size_t row_B, slice_B;
     void *data = clEnqueueMapImage(queue, source, CL_TRUE, CL_MAP_READ, origin, region, &row_B,
-                                   &slice_B, 0, NULL, NULL, NULL);
+                                   &slice_B, 0, nullptr, nullptr, nullptr);
     if (data && keeps)
         cell_keep(cell, &(struct tg_linear){
                             .data = data, .row_pitch_B = row_B, .slice_pitch_B = slice_B });
-    CL_OK(clEnqueueUnmapMemObject(queue, source, data, 0, NULL, NULL));
+    CL_OK(clEnqueueUnmapMemObject(queue, source, data, 0, nullptr, nullptr));
 }
 
 static void run(const void *data)
@@ -105,9 +106,10 @@ static void run(const void *data)
     else if (cell->operation == WRITE)
         write_box(target, cell->from.data);
     else if (cell->operation == COPY)
-        CL_OK(clEnqueueCopyImage(queue, source, target, origin, origin, region, 0, NULL, NULL));
+        CL_OK(
+            clEnqueueCopyImage(queue, source, target, origin, origin, region, 0, nullptr, nullptr));
     else if (cell->operation == FILL)
-        CL_OK(clEnqueueFillImage(queue, target, &cell_color, origin, region, 0, NULL, NULL));
+        CL_OK(clEnqueueFillImage(queue, target, &cell_color, origin, region, 0, nullptr, nullptr));
     else
         map(cell, false);
     if (cell->operation > WRITE)

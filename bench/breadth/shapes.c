@@ -52,5 +52,5 @@ const struct shape shapes[] = {
     { "half as float", CONVERTED(R16G16B16A16_FLOAT, R32G32B32A32_FLOAT) },
     { "sRGB8 as float", CONVERTED(R8G8B8A8_UNORM_SRGB, R32G32B32A32_FLOAT) },
     { "4x4 converted", CONVERTED(B8G8R8A8_UNORM, R8G8B8A8_UNORM), .box = { 128, 64, 4, 4 } },
-    { 0 },
+    {},
 };

@@ -59,7 +59,7 @@ const size_t bench_case_count = COUNT(bench_cases);
 
 char *bench_case_source(const struct bench_case *c)
 {
-    char *path, *source = NULL;
+    char *path, *source = nullptr;
     size_t room_B = 0;
     bench_require(asprintf(&path, "%s/%s.cl", KERNEL_DIRECTORY, c->name) > 0, "out of memory");
     FILE *file = fopen(path, "re");

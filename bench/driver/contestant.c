@@ -14,7 +14,7 @@ struct question {
     struct trial trial;
 };
 
-static _Noreturn void serve(const struct contestant *contestant, int socket)
+[[noreturn]] static void serve(const struct contestant *contestant, int socket)
 {
     setenv("OCL_ICD_VENDORS", contestant->icd, true);
     setenv("RUSTICL_ENABLE", "llvmpipe", false);
@@ -47,7 +47,7 @@ void contestant_stop(struct contestant *contestant)
         return;
     shutdown(contestant->socket, SHUT_RDWR); /* later forks hold it open */
     close(contestant->socket);
-    waitpid(contestant->process, NULL, 0);
+    waitpid(contestant->process, nullptr, 0);
     contestant->process = 0;
 }
 
@@ -68,7 +68,7 @@ double contestant_ask(struct contestant *contestant, trial_step *step, const str
 bool contestant_init(struct contestant *contestant, const char *icd, const char *tiling)
 {
     *contestant = (struct contestant){ .icd = icd, .tiling = tiling };
-    contestant->result = mmap(NULL, sizeof *contestant->result, PROT_READ | PROT_WRITE,
+    contestant->result = mmap(nullptr, sizeof *contestant->result, PROT_READ | PROT_WRITE,
                               MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     bench_require(contestant->result != MAP_FAILED, "out of memory");
     if (isinf(contestant_ask(contestant, trial_introduce, &(struct trial){ "its start" }))) {

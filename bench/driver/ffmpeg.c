@@ -43,7 +43,7 @@ static const struct filter {
 struct trial ffmpeg_trial(size_t index, uint32_t frames)
 {
     if (index >= COUNT(filters))
-        return (struct trial){ 0 };
+        return (struct trial){};
     const struct filter *filter = &filters[index];
     return (struct trial){
         filter->name, &filter->out->bytes, { 1920, 1080, frames }, .filter = filter
@@ -75,7 +75,7 @@ static double run(const struct trial *trial, uint32_t frames, int output)
         "-init_hw_device", "opencl=o:0.0", "-filter_hw_device", "o",
         "-f", "rawvideo", "-pix_fmt", filter->in->pixel_format, "-s", "1920x1080",
         "-stream_loop", loops, "-i", "/dev/stdin",
-        "-vf", graph, "-f", output < 0 ? "null" : "rawvideo", "-", NULL,
+        "-vf", graph, "-f", output < 0 ? "null" : "rawvideo", "-", nullptr,
     };
     /* clang-format on */
     int input = make_input(trial);

@@ -55,7 +55,7 @@ static void run_case(struct contestant *sides, const struct bench_case *c, struc
 
 static double time_ms(const char *const *command)
 {
-    double seconds = bench_run(command, NULL);
+    double seconds = bench_run(command, nullptr);
     bench_require(!isinf(seconds), "a compiler failed");
     return seconds * 1e3;
 }
@@ -122,8 +122,8 @@ int main(int argc, char **argv)
     }
     bench_require(case_count, "--only names no image kernel");
     struct contestant sides[SIDES];
-    bench_require(contestant_init(&sides[OURS], DRIVER_ICD, NULL) &&
-                      contestant_init(&sides[INTEL], "/etc/OpenCL/vendors/intel.icd", NULL),
+    bench_require(contestant_init(&sides[OURS], DRIVER_ICD, nullptr) &&
+                      contestant_init(&sides[INTEL], "/etc/OpenCL/vendors/intel.icd", nullptr),
                   "a driver has no GPU");
     bench_require(chdir(OUTPUT_DIRECTORY) == 0, "the build directory is gone");
 

@@ -111,7 +111,7 @@ static void race_first_results(void (*reset)(struct contestant *contestant))
     for (size_t i = 0; i < table.count; i++)
         empty_the_cache(&table.contestants[i]);
     remove(cache);
-    cache = NULL;
+    cache = nullptr;
 }
 
 static void race_cold(void)
@@ -143,16 +143,20 @@ static bool enter(const char *icd, const char *tiling)
 static void enter_all(int argc, char **argv)
 {
     static const struct option known[] = {
-        { "only", required_argument, NULL, 'o' },   { "case", required_argument, NULL, 'c' },
-        { "size", required_argument, NULL, 's' },   { "tiling", required_argument, NULL, 't' },
-        { "rounds", required_argument, NULL, 'r' }, { "frames", required_argument, NULL, 'f' },
-        { "alone", no_argument, NULL, 'a' },        { 0 },
+        { "only", required_argument, nullptr, 'o' },
+        { "case", required_argument, nullptr, 'c' },
+        { "size", required_argument, nullptr, 's' },
+        { "tiling", required_argument, nullptr, 't' },
+        { "rounds", required_argument, nullptr, 'r' },
+        { "frames", required_argument, nullptr, 'f' },
+        { "alone", no_argument, nullptr, 'a' },
+        {},
     };
     static const char *const all_tilings[] = { "linear", "x", "y", "tile4" };
     static glob_t installed;
     const char *tilings = "linear,y";
     bool is_alone = false;
-    for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "", known, nullptr)) != -1;) {
         bench_require(option != '?', usage);
         only = option == 'o' ? optarg : only;
         cases = option == 'c' ? optarg : cases;
@@ -160,10 +164,10 @@ static void enter_all(int argc, char **argv)
         tilings = option == 't' ? optarg : tilings;
         is_alone |= option == 'a';
         if (option == 'f')
-            frames = (uint32_t)strtoul(optarg, NULL, 10);
+            frames = (uint32_t)strtoul(optarg, nullptr, 10);
         bench_require(frames, usage);
         if (option == 'r')
-            table.rounds = (int)(strtoul(optarg, NULL, 10) % TABLE_MAX_ROUNDS) | 1;
+            table.rounds = (int)(strtoul(optarg, nullptr, 10) % TABLE_MAX_ROUNDS) | 1;
     }
     for (size_t i = 0; i < COUNT(all_tilings); i++)
         if (is_listed(tilings, all_tilings[i]))
@@ -172,11 +176,11 @@ static void enter_all(int argc, char **argv)
     bench_require(table.ours, "the tilings are linear, x, y and tile4");
 
     if (!is_alone)
-        glob("/etc/OpenCL/vendors/*.icd", 0, NULL, &installed);
+        glob("/etc/OpenCL/vendors/*.icd", 0, nullptr, &installed);
     for (size_t i = 0; i < installed.gl_pathc; i++)
-        enter(installed.gl_pathv[i], NULL);
+        enter(installed.gl_pathv[i], nullptr);
     for (int i = optind; i < argc; i++)
-        bench_require(enter(argv[i], NULL), "a peer that was named has no CPU device");
+        bench_require(enter(argv[i], nullptr), "a peer that was named has no CPU device");
 }
 
 int main(int argc, char **argv)

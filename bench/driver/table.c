@@ -57,7 +57,7 @@ static void race(struct table *table, const struct table_method *method, const s
                  struct row *row)
 {
     double samples[TABLE_MAX_CONTESTANTS][TABLE_MAX_ROUNDS];
-    size_t counts[TABLE_MAX_CONTESTANTS] = { 0 };
+    size_t counts[TABLE_MAX_CONTESTANTS] = {};
     for (int round = 0; round < table->rounds; round++) {
         for (size_t turn = 0; turn < table->count; turn++) {
             size_t i = round % 2 ? table->count - 1 - turn : turn;
@@ -112,7 +112,7 @@ void table_add_row(struct table *table, const struct table_method *method,
 {
     if (!table->rows)
         print_heading(table);
-    struct row row = { 0 };
+    struct row row = {};
     for (size_t i = 0; i < table->count; i++)
         row.seconds[i] = take_step(&table->contestants[i], method, method->begin, trial);
     judge(table, trial, &row);

@@ -22,11 +22,11 @@ static bool open_device(void)
 {
     if (queue)
         return true;
-    if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS ||
-        clGetDeviceIDs(platform, TRIAL_DEVICE_TYPE, 1, &device, NULL) != CL_SUCCESS)
+    if (clGetPlatformIDs(1, &platform, nullptr) != CL_SUCCESS ||
+        clGetDeviceIDs(platform, TRIAL_DEVICE_TYPE, 1, &device, nullptr) != CL_SUCCESS)
         return false;
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    queue = context ? clCreateCommandQueue(context, device, 0, NULL) : NULL;
+    context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    queue = context ? clCreateCommandQueue(context, device, 0, nullptr) : nullptr;
     return queue;
 }
 
@@ -36,8 +36,8 @@ double trial_introduce(const struct trial *trial, struct trial_result *result)
     char name[256], version[256];
     if (!open_device())
         return INFINITY;
-    CL_OK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL));
-    CL_OK(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, NULL));
+    CL_OK(clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, nullptr));
+    CL_OK(clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof version, version, nullptr));
     sprintf((char *)result->bytes, "%s %s", name, version);
     return 0;
 }
@@ -49,9 +49,10 @@ static void build(const struct bench_case *c)
     if (kernel)
         clReleaseKernel(kernel);
     char *source = bench_case_source(c);
-    cl_program program = clCreateProgramWithSource(context, 1, (const char **)&source, NULL, NULL);
-    CL_OK(clBuildProgram(program, 1, &device, "", NULL, NULL));
-    kernel = clCreateKernel(program, c->name, NULL);
+    cl_program program =
+        clCreateProgramWithSource(context, 1, (const char **)&source, nullptr, nullptr);
+    CL_OK(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
+    kernel = clCreateKernel(program, c->name, nullptr);
     clReleaseProgram(program);
     free(source);
     built = c;
@@ -61,14 +62,14 @@ static cl_mem make_memory(const struct bench_arg *arg, struct bench_size launch,
 {
     if (arg->kind == BENCH_BUFFER)
         return clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bench_arg_size_B(arg, launch), bytes,
-                              NULL);
+                              nullptr);
     const struct tg_format_info *info = tg_format_info(arg->format);
     struct bench_size size = bench_arg_size(arg, launch);
     cl_image_desc desc = { size.depth > 1 ? CL_MEM_OBJECT_IMAGE3D : CL_MEM_OBJECT_IMAGE2D,
                            size.width, size.height, size.depth };
     return clCreateImage(context, CL_MEM_COPY_HOST_PTR,
                          &(cl_image_format){ info->opencl_order, info->opencl_type }, &desc, bytes,
-                         NULL);
+                         nullptr);
 }
 
 static bool bind_arguments(const struct trial *trial)
@@ -97,14 +98,15 @@ static void launch(const struct trial *trial)
 {
     size_t global[2], local[2] = { trial->c->local[0], trial->c->local[1] };
     bench_case_range(trial->c, trial->size, global);
-    CL_OK(clEnqueueNDRangeKernel(queue, kernel, global[1] > 1 ? 2 : 1, NULL, global,
-                                 local[0] ? local : NULL, 0, NULL, NULL));
+    CL_OK(clEnqueueNDRangeKernel(queue, kernel, global[1] > 1 ? 2 : 1, nullptr, global,
+                                 local[0] ? local : nullptr, 0, nullptr, nullptr));
 }
 
 static void read_image(cl_mem image, struct bench_size size, void *rows)
 {
     CL_OK(clEnqueueReadImage(queue, image, CL_TRUE, origin,
-                             (size_t[]){ size.width, size.height, 1 }, 0, 0, rows, 0, NULL, NULL));
+                             (size_t[]){ size.width, size.height, 1 }, 0, 0, rows, 0, nullptr,
+                             nullptr));
 }
 
 static void run(const void *argument)
@@ -120,15 +122,15 @@ static void run(const void *argument)
         return;
     case TRIAL_WRITE:
         CL_OK(clEnqueueWriteImage(queue, memories[to], CL_TRUE, origin, region, 0, 0, data[0], 0,
-                                  NULL, NULL));
+                                  nullptr, nullptr));
         return;
     case TRIAL_COPY:
-        CL_OK(clEnqueueCopyImage(queue, memories[0], memories[to], origin, origin, region, 0, NULL,
-                                 NULL));
+        CL_OK(clEnqueueCopyImage(queue, memories[0], memories[to], origin, origin, region, 0,
+                                 nullptr, nullptr));
         break;
     case TRIAL_FILL:
         CL_OK(clEnqueueFillImage(queue, memories[to], (float[]){ 0.2F, 0.4F, 0.6F, 1 }, origin,
-                                 region, 0, NULL, NULL));
+                                 region, 0, nullptr, nullptr));
         break;
     }
     CL_OK(clFinish(queue));
@@ -145,7 +147,7 @@ static void fetch(const struct trial *trial, struct trial_result *result)
         read_image(memories[index], bench_arg_size(arg, trial->size), result->bytes);
     else
         CL_OK(clEnqueueReadBuffer(queue, memories[index], CL_TRUE, 0, size_B, result->bytes, 0,
-                                  NULL, NULL));
+                                  nullptr, nullptr));
 }
 
 double trial_begin(const struct trial *trial, struct trial_result *result)
@@ -154,9 +156,9 @@ double trial_begin(const struct trial *trial, struct trial_result *result)
         const struct bench_arg *arg = &trial->c->args[i];
         if (memories[i])
             clReleaseMemObject(memories[i]);
-        memories[i] = NULL;
+        memories[i] = nullptr;
         free(data[i]);
-        data[i] = arg->format ? bench_arg_data(arg, trial->size, i) : NULL;
+        data[i] = arg->format ? bench_arg_data(arg, trial->size, i) : nullptr;
     }
     double start = bench_now();
     bench_require(open_device(), "the device is gone");

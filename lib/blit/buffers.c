@@ -19,7 +19,7 @@ static enum tg_status allocate(struct tg_engine *engine, uint64_t size_B, bool f
     const uint64_t huge_page_B = 2 << 20;
     uint64_t align_B = size_B < huge_page_B ? TG_LINE_B : huge_page_B;
     size_B = tg_round_up(size_B, align_B);
-    void *data = size_B <= PTRDIFF_MAX ? aligned_alloc(align_B, size_B) : NULL;
+    void *data = size_B <= PTRDIFF_MAX ? aligned_alloc(align_B, size_B) : nullptr;
     if (!data)
         return TG_ERROR_OUT_OF_MEMORY;
     if (align_B == huge_page_B)
@@ -38,8 +38,8 @@ static void discard(struct tg_engine *engine, struct tg_buffer *buffer)
 
 void tg_spares_init(struct tg_spares *spares)
 {
-    *spares = (struct tg_spares){ 0 };
-    pthread_mutex_init(&spares->lock, NULL);
+    *spares = (struct tg_spares){};
+    pthread_mutex_init(&spares->lock, nullptr);
 }
 
 void tg_spares_finish(struct tg_engine *engine)
@@ -52,7 +52,7 @@ void tg_spares_finish(struct tg_engine *engine)
 /* The smallest that is large enough or, failing that, one that a larger will make useless. */
 static struct tg_buffer take_spare(struct tg_spares *spares, uint64_t size_B, bool for_device)
 {
-    struct tg_buffer *best = NULL, taken = { 0 };
+    struct tg_buffer *best = nullptr, taken = {};
     pthread_mutex_lock(&spares->lock);
     for (struct tg_buffer *each = spares->buffers; each < spares->buffers + TG_SPARES; each++)
         if (each->data && is_the_devices(each) == for_device &&
@@ -60,7 +60,7 @@ static struct tg_buffer take_spare(struct tg_spares *spares, uint64_t size_B, bo
             best = each;
     if (best) {
         taken = *best;
-        *best = (struct tg_buffer){ 0 };
+        *best = (struct tg_buffer){};
     }
     pthread_mutex_unlock(&spares->lock);
     return taken;

@@ -5,6 +5,8 @@
 
 #include "tiling/pattern.h"
 
+#include <stdckdint.h>
+
 /* A box that has been checked against its image, in bytes and rows of elements. */
 struct tg_region {
     const struct tg_grid *grid; /* the level's */
@@ -90,7 +92,7 @@ static inline enum tg_status tg_check_region(const struct tg_image *image,
 static inline bool tg_add_product(uint64_t *sum, uint64_t a, uint64_t b)
 {
     uint64_t product;
-    return !__builtin_mul_overflow(a, b, &product) && !__builtin_add_overflow(*sum, product, sum);
+    return !ckd_mul(&product, a, b) && !ckd_add(sum, *sum, product);
 }
 
 /* A slice may start in the padding of the row before it. The side's memory is cut to the box. */

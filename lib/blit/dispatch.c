@@ -25,7 +25,7 @@ static enum tg_status run_way(struct tg_engine *engine, const struct tg_job *job
     }
     if (way.staged)
         return run_staged(engine, job, way);
-    void *ticket = NULL;
+    void *ticket = nullptr;
     enum tg_status status = engine->ops->submit(engine->device, job, way.route, &ticket);
     return status != TG_OK ? status : engine->ops->wait(engine->device, ticket);
 }
@@ -81,7 +81,7 @@ static enum tg_status plan_conversion(struct tg_engine *engine, const struct tg_
     struct tg_side *rows = job->conversion.reads ? &plain.to : &plain.from;
     *rows = (struct tg_side){ tg_host_memory(rows->memory.handle, tg_extent_B(job->extent)),
                               tg_grid_packed(job->extent) };
-    plain.conversion = (struct tg_conversion){ 0 };
+    plain.conversion = (struct tg_conversion){};
     enum tg_status status = engine->ops->plan(engine->device, &plain, route, plan);
     for (uint32_t i = 0; i < plan->count; i++)
         plan->ways[i].staged |= plan->ways[i].route != TG_ROUTE_CPU;
@@ -109,11 +109,11 @@ enum tg_status tg_engine_dispatch(struct tg_engine *engine, const struct tg_job 
     static const struct tg_options defaults;
     if (!options)
         options = &defaults;
-    struct tg_plan plan = { 0 };
+    struct tg_plan plan = {};
     enum tg_status status = check_options(engine, options);
     if (status == TG_OK && job->extent.rows)
         status = make_plan(engine, job, options->route, &plan);
-    struct tg_fence *fence = NULL;
+    struct tg_fence *fence = nullptr;
     if (status != TG_OK || (options->fence && (status = tg_fence_create(&fence)) != TG_OK))
         return status;
 

@@ -74,7 +74,7 @@ static enum tg_status map_buffer(struct tg_dmabuf *dmabuf, const struct tg_dmabu
     if (fd < 0)
         return system_error();
     int protection = desc->is_writable ? PROT_READ | PROT_WRITE : PROT_READ;
-    void *data = mmap(NULL, size_B, protection, MAP_SHARED, fd, 0);
+    void *data = mmap(nullptr, size_B, protection, MAP_SHARED, fd, 0);
     if (data == MAP_FAILED) {
         status = system_error();
         close(fd);
@@ -125,7 +125,7 @@ void tg_dmabuf_destroy(struct tg_dmabuf *dmabuf)
 
 const struct tg_frame *tg_dmabuf_frame(const struct tg_dmabuf *dmabuf)
 {
-    return dmabuf ? &dmabuf->frame : NULL;
+    return dmabuf ? &dmabuf->frame : nullptr;
 }
 
 /* What is not a dma-buf answers ENOTTY, and needs no bracket. */

@@ -8,7 +8,7 @@ enum tg_status tg_engine_create(const struct tg_engine_ops *ops, void *device,
 {
     if (!engine)
         return TG_ERROR_NULL;
-    struct tg_host_desc desc = host ? *host : (struct tg_host_desc){ 0 };
+    struct tg_host_desc desc = host ? *host : (struct tg_host_desc){};
     const struct tg_walker *walker = tg_walker_for(desc.isa);
     if (!walker)
         return tg_isa_name(desc.isa) ? TG_ERROR_ISA : TG_ERROR_ENUM;
@@ -32,7 +32,7 @@ enum tg_status tg_engine_create(const struct tg_engine_ops *ops, void *device,
 
 enum tg_status tg_host_engine_create(const struct tg_host_desc *desc, struct tg_engine **engine)
 {
-    return tg_engine_create(NULL, NULL, desc, engine);
+    return tg_engine_create(nullptr, nullptr, desc, engine);
 }
 
 void tg_engine_destroy(struct tg_engine *engine)
@@ -66,5 +66,5 @@ void tg_engine_for_each(struct tg_engine *engine, uint64_t count,
 
 void *tg_engine_device(const struct tg_engine *engine, const struct tg_engine_ops *ops)
 {
-    return engine && engine->ops == ops ? engine->device : NULL;
+    return engine && engine->ops == ops ? engine->device : nullptr;
 }

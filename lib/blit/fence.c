@@ -27,7 +27,7 @@ enum tg_status tg_fence_create(struct tg_fence **fence)
     if (!made)
         return TG_ERROR_OUT_OF_MEMORY;
     atomic_init(&made->references, 1);
-    pthread_mutex_init(&made->lock, NULL);
+    pthread_mutex_init(&made->lock, nullptr);
     tg_steady_cond_init(&made->changed);
     *fence = made;
     return TG_OK;
@@ -42,7 +42,7 @@ void tg_fence_signal(struct tg_fence *fence, enum tg_status status)
     if (!fence->signalled)
         fence->status = status;
     fence->signalled = true;
-    fence->listeners = NULL;
+    fence->listeners = nullptr;
     pthread_cond_broadcast(&fence->changed);
     pthread_mutex_unlock(&fence->lock);
 
@@ -133,5 +133,5 @@ void tg_fence_attach(struct tg_fence *fence, void *object, void (*destroy)(void 
 
 void *tg_fence_attachment(const struct tg_fence *fence, void (*destroy)(void *object))
 {
-    return fence->destroy_object == destroy ? fence->object : NULL;
+    return fence->destroy_object == destroy ? fence->object : nullptr;
 }

@@ -48,7 +48,7 @@ enum tg_status tg_frame_parts(const struct tg_frame *frame, const struct tg_box 
     if (frame->yuv && frame->pixel_plane_count == 1)
         pixels.width_px = blocks.width_px * frame->yuv->chroma_width_px;
 
-    *parts = (struct tg_frame_parts){ 0 };
+    *parts = (struct tg_frame_parts){};
     for (uint32_t i = 0; i < frame->pixel_plane_count; i++) {
         const struct tg_surface *surface = &frame->planes[i].surface;
         struct tg_plane_part *part = &parts->planes[i];

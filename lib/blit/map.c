@@ -56,7 +56,7 @@ static enum tg_status view_in_buffer(struct tg_map_state *state, enum tg_map_acc
                                   .row_pitch_B = packed.band_pitch_B,
                                   .slice_pitch_B = packed.group_B };
     /* Refuse now, and not when there are edits to lose, memory that the engine cannot write. */
-    struct tg_plan plan = { 0 };
+    struct tg_plan plan = {};
     return for_device && access != TG_MAP_READ
                ? state->engine->ops->plan(state->engine->device, job, TG_ROUTE_AUTO, &plan)
                : TG_OK;
@@ -113,7 +113,7 @@ void tg_mapping_abandon(struct tg_mapping *mapping)
         return;
     tg_fence_release(mapping->state->filled);
     release(mapping->state, TG_OK);
-    *mapping = (struct tg_mapping){ 0 };
+    *mapping = (struct tg_mapping){};
 }
 
 /* A buffer that the map has not filled holds other pixels, which must never reach the image. */
@@ -150,10 +150,10 @@ enum tg_status tg_map(struct tg_engine *engine, const struct tg_image *image,
                       const struct tg_box *box, enum tg_map_access access,
                       struct tg_mapping *mapping)
 {
-    return tg_map_with(engine, image, box, access, mapping, NULL);
+    return tg_map_with(engine, image, box, access, mapping, nullptr);
 }
 
 enum tg_status tg_unmap(struct tg_mapping *mapping)
 {
-    return tg_unmap_with(mapping, NULL);
+    return tg_unmap_with(mapping, nullptr);
 }

@@ -38,15 +38,15 @@ struct passage {
 
 void tg_ring_init(struct tg_ring *ring)
 {
-    *ring = (struct tg_ring){ 0 };
-    pthread_mutex_init(&ring->lock, NULL);
+    *ring = (struct tg_ring){};
+    pthread_mutex_init(&ring->lock, nullptr);
 }
 
 static void empty(struct tg_engine *engine, struct tg_buffer *buffer)
 {
     if (buffer->data)
         engine->ops->free(engine->device, buffer);
-    *buffer = (struct tg_buffer){ 0 };
+    *buffer = (struct tg_buffer){};
 }
 
 void tg_ring_finish(struct tg_engine *engine)
@@ -71,7 +71,7 @@ static struct tg_job leg_of(const struct passage *passage, uint64_t part, bool o
     struct tg_job leg = tg_cut_part(passage->job, &passage->parts, part);
     struct tg_side staged = { buffer->memory, tg_grid_packed(leg.extent) };
     if (on_device)
-        leg.conversion = (struct tg_conversion){ 0 };
+        leg.conversion = (struct tg_conversion){};
     else
         staged.memory = (struct tg_memory){ TG_MEMORY_PINNED, buffer->data, 0, passage->part_B };
     *(passage->uploads == on_device ? &leg.from : &leg.to) = staged;
@@ -104,7 +104,7 @@ static void be_patient(unsigned *tries)
     if (++*tries < 1000)
         sched_yield();
     else
-        nanosleep(&(struct timespec){ .tv_nsec = 100000 }, NULL);
+        nanosleep(&(struct timespec){ .tv_nsec = 100000 }, nullptr);
 }
 
 static void note(struct passage *passage, enum tg_status status)

@@ -21,7 +21,7 @@ struct tg_task {
 void tg_runner_init(struct tg_runner *runner)
 {
     *runner = (struct tg_runner){ .ready_end = &runner->ready };
-    pthread_mutex_init(&runner->lock, NULL);
+    pthread_mutex_init(&runner->lock, nullptr);
     sem_init(&runner->wake, 0, 0);
 }
 
@@ -32,7 +32,7 @@ void tg_runner_finish(struct tg_runner *runner)
         runner->stopping = true;
         pthread_mutex_unlock(&runner->lock);
         sem_post(&runner->wake);
-        pthread_join(runner->thread, NULL);
+        pthread_join(runner->thread, nullptr);
     }
     sem_destroy(&runner->wake);
     pthread_mutex_destroy(&runner->lock);
@@ -67,12 +67,12 @@ static void *run_tasks(void *argument)
         if (!task)
             continue;
         if (task->status == TG_OK)
-            task->status = tg_engine_execute(engine, &task->job, &task->plan, NULL);
+            task->status = tg_engine_execute(engine, &task->job, &task->plan, nullptr);
         tg_fence_signal(task->fence, task->status);
         tg_fence_release(task->fence);
         free(task);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void dependency_ended(void *data, enum tg_status status)

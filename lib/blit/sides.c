@@ -52,7 +52,7 @@ struct tg_linear tg_side_view(const struct tg_side *side, struct tg_extent exten
     /* The slices of a group are unevenly spaced. */
     if (!tg_memory_is_host(side->memory) || !tg_pattern_is_linear(grid->pattern) ||
         (grid->group_log2 && extent.slices > 1))
-        return (struct tg_linear){ 0 };
+        return (struct tg_linear){};
     struct tg_span span = tg_grid_span(grid, extent);
     return (struct tg_linear){
         .data = tg_host_address(side->memory) + span.start_B,

@@ -27,9 +27,10 @@ static enum tg_status find_conversion(const struct tg_surface *surface,
     return tg_format_converts(own) && tg_format_converts(theirs) ? TG_OK : TG_ERROR_NO_CONVERSION;
 }
 
-__attribute__((noinline)) static enum tg_status
-move(struct tg_engine *engine, const struct tg_image *image, const struct tg_box *box,
-     const struct tg_linear *linear, const struct tg_options *options, enum direction way)
+[[gnu::noinline]] static enum tg_status move(struct tg_engine *engine, const struct tg_image *image,
+                                             const struct tg_box *box,
+                                             const struct tg_linear *linear,
+                                             const struct tg_options *options, enum direction way)
 {
     struct tg_region region;
     struct tg_conversion conversion;
@@ -125,7 +126,7 @@ enum tg_status tg_read(struct tg_engine *engine, const struct tg_image *image,
                        const struct tg_box *box, const struct tg_linear *to)
 {
     return move_small(engine, image, box, to, READ) ? TG_OK
-                                                    : move(engine, image, box, to, NULL, READ);
+                                                    : move(engine, image, box, to, nullptr, READ);
 }
 
 enum tg_status tg_write(struct tg_engine *engine, const struct tg_image *image,
@@ -133,7 +134,7 @@ enum tg_status tg_write(struct tg_engine *engine, const struct tg_image *image,
 {
     return move_small(engine, image, box, from, WRITE)
                ? TG_OK
-               : move(engine, image, box, from, NULL, WRITE);
+               : move(engine, image, box, from, nullptr, WRITE);
 }
 
 enum tg_status tg_read_with(struct tg_engine *engine, const struct tg_image *image,
@@ -171,7 +172,7 @@ enum tg_status tg_fill_with(struct tg_engine *engine, const struct tg_image *ima
 enum tg_status tg_fill(struct tg_engine *engine, const struct tg_image *image,
                        const struct tg_box *box, const union tg_color *color)
 {
-    return tg_fill_with(engine, image, box, color, NULL);
+    return tg_fill_with(engine, image, box, color, nullptr);
 }
 
 static bool regions_meet(const struct tg_region *a, const struct tg_region *b)
@@ -192,7 +193,7 @@ enum tg_status tg_copy_with(struct tg_engine *engine, const struct tg_image *fro
     if (from->surface->format != to->surface->format)
         return TG_ERROR_FORMAT_MISMATCH;
 
-    struct tg_point at = corner ? *corner : (struct tg_point){ 0 };
+    struct tg_point at = corner ? *corner : (struct tg_point){};
     struct tg_box taken = tg_box_or_all(from->surface, box);
     struct tg_box placed = { at.x_px, at.y_px,      taken.width_px, taken.height_px,
                              at.z,    taken.slices, at.level };
@@ -215,5 +216,5 @@ enum tg_status tg_copy(struct tg_engine *engine, const struct tg_image *from,
                        const struct tg_box *box, const struct tg_image *to,
                        const struct tg_point *corner)
 {
-    return tg_copy_with(engine, from, box, to, corner, NULL);
+    return tg_copy_with(engine, from, box, to, corner, nullptr);
 }

@@ -47,7 +47,7 @@ enum tg_status tg_format_pack(enum tg_format format, const union tg_color *color
     if (status != TG_OK)
         return status;
 
-    union tg_color packed = info->channel_count ? (union tg_color){ .u = { 0 } } : *color;
+    union tg_color packed = info->channel_count ? (union tg_color){ .u = {} } : *color;
     for (uint32_t i = 0; i < info->channel_count; i++) {
         struct tg_channel channel = info->channels[i];
         uint32_t value = color->u[channel.name <= TG_CHANNEL_A ? channel.name : TG_CHANNEL_R];
@@ -65,7 +65,7 @@ enum tg_status tg_format_unpack(enum tg_format format, const void *element, unio
     if (status != TG_OK)
         return status;
 
-    union tg_color result = { .u = { 0 } };
+    union tg_color result = { .u = {} };
     if (info->channel_count)
         result.u[3] = info->type == TG_TYPE_UINT || info->type == TG_TYPE_SINT ? 1 : TG_FLOAT_ONE;
     else

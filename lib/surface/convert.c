@@ -113,7 +113,7 @@ static struct tg_channel_source find_source(const struct tg_format_info *from,
                                             struct tg_channel channel)
 {
     unsigned component = channel.name <= TG_CHANNEL_A ? channel.name : TG_CHANNEL_R;
-    struct tg_channel found = { 0 };
+    struct tg_channel found = {};
     for (uint32_t i = 0; i < from->channel_count && channel.name != TG_CHANNEL_X; i++)
         if (tg_channel_components(from->channels[i]) >> component & 1)
             found = from->channels[i];

@@ -213,5 +213,6 @@ static const struct tg_format_info formats[TG_FORMAT_COUNT] = {
 
 const struct tg_format_info *tg_format_info(enum tg_format format)
 {
-    return format != TG_FORMAT_NONE && (unsigned)format < TG_FORMAT_COUNT ? &formats[format] : NULL;
+    return format != TG_FORMAT_NONE && (unsigned)format < TG_FORMAT_COUNT ? &formats[format]
+                                                                          : nullptr;
 }

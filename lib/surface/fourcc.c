@@ -37,7 +37,7 @@ static const struct {
 
 const struct tg_yuv_info *tg_yuv_info_at(uint32_t index)
 {
-    return index < TG_COUNT(yuv_formats) ? &yuv_formats[index] : NULL;
+    return index < TG_COUNT(yuv_formats) ? &yuv_formats[index] : nullptr;
 }
 
 const struct tg_yuv_info *tg_yuv_info(uint32_t fourcc)
@@ -45,7 +45,7 @@ const struct tg_yuv_info *tg_yuv_info(uint32_t fourcc)
     for (size_t i = 0; i < TG_COUNT(yuv_formats); i++)
         if (fourcc == yuv_formats[i].fourcc || fourcc == yuv_formats[i].va_fourcc)
             return &yuv_formats[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Four characters, or their number in hexadecimal or decimal. 0 for anything else. */

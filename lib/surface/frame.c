@@ -20,7 +20,7 @@ static const struct control {
 } controls[] = {
     [TG_COMPRESSION_TILED_PLANE] = { TG_TILING_Y, 32, 16 },
     [TG_COMPRESSION_LINEAR_PLANE] = { TG_TILING_LINEAR, 8, 32 },
-    [TG_COMPRESSION_FLAT] = { 0 },
+    [TG_COMPRESSION_FLAT] = {},
 };
 
 struct builder {

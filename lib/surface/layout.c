@@ -7,6 +7,8 @@
 #include "surface/rules.h"
 #include "tiling/pattern.h"
 
+#include <stdckdint.h>
+
 /* With 32-bit dimensions, each side stays far below 2^64 until slices or pitches multiply it. */
 struct area {
     uint64_t width_B, rows;
@@ -16,8 +18,7 @@ struct area {
 static uint64_t capped_product(uint64_t a, uint64_t b)
 {
     uint64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? TG_MAX_SIZE_B + 1
-                                                  : tg_min(product, TG_MAX_SIZE_B + 1);
+    return ckd_mul(&product, a, b) ? TG_MAX_SIZE_B + 1 : tg_min(product, TG_MAX_SIZE_B + 1);
 }
 
 /* Takes at most as many steps as the smaller number, and the hardware's alignments are small. */
@@ -55,7 +56,7 @@ static struct area place_levels(struct tg_surface *surface, enum tg_arrangement 
     if (arrangement == TG_ARRANGE_2D && surface->levels == 1)
         return image_area(surface, 0);
 
-    struct area covered = { 0 };
+    struct area covered = {};
     uint64_t x_B = 0;
     uint64_t y = 0;
     for (uint32_t i = 0, abreast = 1; i < surface->levels; i++, abreast *= 2) {

@@ -40,13 +40,13 @@ static const struct tg_modifier_info modifiers[] = {
 static const char invalid_name[] = "DRM_FORMAT_MOD_INVALID";
 
 /* By the modifier's top byte. */
-static const char *const vendors[] = { NULL,      "Intel",     "AMD",     "NVIDIA",
+static const char *const vendors[] = { nullptr,   "Intel",     "AMD",     "NVIDIA",
                                        "Samsung", "Qualcomm",  "Vivante", "Broadcom",
                                        "Arm",     "Allwinner", "Amlogic" };
 
 const struct tg_modifier_info *tg_modifier_info_at(uint32_t index)
 {
-    return index < TG_COUNT(modifiers) ? &modifiers[index] : NULL;
+    return index < TG_COUNT(modifiers) ? &modifiers[index] : nullptr;
 }
 
 const struct tg_modifier_info *tg_modifier_info(uint64_t modifier)
@@ -54,7 +54,7 @@ const struct tg_modifier_info *tg_modifier_info(uint64_t modifier)
     for (size_t i = 0; i < TG_COUNT(modifiers); i++)
         if (modifiers[i].modifier == modifier)
             return &modifiers[i];
-    return NULL;
+    return nullptr;
 }
 
 enum tg_status tg_modifier_from_tiling(enum tg_tiling tiling, uint64_t *modifier)
@@ -73,8 +73,8 @@ enum tg_status tg_modifier_from_tiling(enum tg_tiling tiling, uint64_t *modifier
 struct tg_label tg_modifier_label(uint64_t modifier)
 {
     const struct tg_modifier_info *info = tg_modifier_info(modifier);
-    const char *name = info ? info->name : modifier == TG_MODIFIER_INVALID ? invalid_name : NULL;
-    const char *vendor = modifier >> 56 < TG_COUNT(vendors) ? vendors[modifier >> 56] : NULL;
+    const char *name = info ? info->name : modifier == TG_MODIFIER_INVALID ? invalid_name : nullptr;
+    const char *vendor = modifier >> 56 < TG_COUNT(vendors) ? vendors[modifier >> 56] : nullptr;
     struct tg_label label;
     if (name)
         snprintf(label.text, sizeof label.text, "%s (0x%016" PRIx64 ")", name, modifier);
@@ -147,8 +147,8 @@ struct tg_modifier_list tg_readable_modifiers(uint32_t fourcc)
 {
     static const enum tg_tiling best_first[] = { TG_TILING_4, TG_TILING_Y, TG_TILING_YF,
                                                  TG_TILING_X, TG_TILING_LINEAR };
-    _Static_assert(TG_COUNT(best_first) <= TG_MAX_READABLE_MODIFIERS, "the list is too short");
-    struct tg_modifier_list list = { 0 };
+    static_assert(TG_COUNT(best_first) <= TG_MAX_READABLE_MODIFIERS, "the list is too short");
+    struct tg_modifier_list list = {};
     for (size_t i = 0; i < TG_COUNT(best_first); i++) {
         struct tg_frame frame;
         struct tg_frame_desc desc = {

@@ -19,18 +19,18 @@ static const struct spelling gens[] = {
     { TG_GEN_11, "11" },
     { TG_GEN_12, "12" },
     { TG_GEN_12_5, "12.5" },
-    { 0 },
+    {},
 };
 
 static const struct spelling dims[] = {
-    { TG_DIM_1D, "1d" }, { TG_DIM_2D, "2d" }, { TG_DIM_3D, "3d" }, { TG_DIM_CUBE, "cube" }, { 0 },
+    { TG_DIM_1D, "1d" }, { TG_DIM_2D, "2d" }, { TG_DIM_3D, "3d" }, { TG_DIM_CUBE, "cube" }, {},
 };
 
 static const struct spelling usages[] = {
     { TG_USAGE_TEXTURE, "texture" },
     { TG_USAGE_STORAGE, "storage" },
     { TG_USAGE_STENCIL, "stencil" },
-    { 0 },
+    {},
 };
 
 static const char *name_of(const struct spelling *list, int value)

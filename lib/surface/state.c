@@ -114,7 +114,7 @@ static unsigned components_present(const struct tg_format_info *format)
 static void start_state(struct tg_surface_state *state, const struct binding *binding)
 {
     const struct tg_format_info *format = tg_format_info(binding->format);
-    *state = (struct tg_surface_state){ { 0 } };
+    *state = (struct tg_surface_state){};
     set(state, SURFACE_FORMAT, format->hw_number);
     set(state, MOCS, binding->mocs);
     set(state, ADDRESS_LOW, (uint32_t)binding->address);

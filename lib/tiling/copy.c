@@ -1,6 +1,5 @@
 #include "tiling/copy.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 enum {
@@ -35,7 +34,7 @@ static void walk_once(const struct tg_rect_copy *copy)
         copy->walker->stencil(&walk, !detiles, stream);
     else if (stream || copy->recode)
         (detiles ? copy->walker->stream_detile
-                 : copy->walker->stream_tile)(&walk, copy->recode ? &fusion : NULL);
+                 : copy->walker->stream_tile)(&walk, copy->recode ? &fusion : nullptr);
     else
         (detiles ? copy->walker->detile : copy->walker->tile)(&walk);
 }

@@ -3,7 +3,6 @@
  * streaming loads take a whole line together. Each line is therefore fetched once, in address
  * order, into a cached page, and the usual loops copy from there.
  */
-#include <stdalign.h>
 #include <string.h>
 
 #include "tiling/copy.h"

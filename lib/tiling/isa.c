@@ -3,12 +3,12 @@
 #ifdef __x86_64__
 #define X86(walker) walker
 #else
-#define X86(walker) NULL
+#define X86(walker) nullptr
 #endif
 #ifdef __aarch64__
 #define ARM(walker) walker
 #else
-#define ARM(walker) NULL
+#define ARM(walker) nullptr
 #endif
 
 /* In each architecture, a processor that has one row has those above it. */
@@ -34,10 +34,10 @@ static enum tg_isa resolved(enum tg_isa isa)
 
 const char *tg_isa_name(enum tg_isa isa)
 {
-    return (unsigned)isa < TG_ISA_COUNT ? isas[resolved(isa)].name : NULL;
+    return (unsigned)isa < TG_ISA_COUNT ? isas[resolved(isa)].name : nullptr;
 }
 
 const struct tg_walker *tg_walker_for(enum tg_isa isa)
 {
-    return (unsigned)isa <= resolved(TG_ISA_BEST) ? isas[resolved(isa)].walker : NULL;
+    return (unsigned)isa <= resolved(TG_ISA_BEST) ? isas[resolved(isa)].walker : nullptr;
 }

@@ -52,12 +52,12 @@ static const struct {
 
 const char *tg_tiling_name(enum tg_tiling tiling)
 {
-    return (unsigned)tiling < TG_TILING_COUNT ? tilings[tiling].name : NULL;
+    return (unsigned)tiling < TG_TILING_COUNT ? tilings[tiling].name : nullptr;
 }
 
 const char *tg_swizzle_name(enum tg_swizzle swizzle)
 {
-    return (unsigned)swizzle < TG_SWIZZLE_COUNT ? swizzles[swizzle].name : NULL;
+    return (unsigned)swizzle < TG_SWIZZLE_COUNT ? swizzles[swizzle].name : nullptr;
 }
 
 enum tg_status tg_tiling_from_name(const char *name, enum tg_tiling *tiling)

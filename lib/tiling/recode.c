@@ -1,5 +1,4 @@
 /* Copies that recode. One side is linear, and widths count the source's bytes. */
-#include <stdalign.h>
 
 #include "tiling/copy.h"
 
@@ -31,7 +30,7 @@ static void recode_block(const struct tg_rect_copy *block, uint64_t count,
     alignas(TG_LINE_B) uint8_t before[BLOCK_ROWS + 1][BLOCK_B], after[BLOCK_ROWS][BLOCK_B];
     const struct tg_recode *recode = block->recode;
     struct tg_rect_copy in = *block, out = *block;
-    in.recode = out.recode = NULL;
+    in.recode = out.recode = nullptr;
     in.stream = out.from_is_combined = false;
     out.width_B = count * recode->to_B;
 
@@ -99,7 +98,7 @@ void tg_rect_recode(const struct tg_rect_copy *copy)
             struct tg_rect_copy next = tg_rect_part(copy, wraps ? 0 : (x + count) * from_B,
                                                     wraps ? y + rows : y, step * from_B, rows);
             bool is_last = wraps && y + rows == copy->rows;
-            recode_block(&block, count, is_last || copy->from_is_combined ? NULL : &next);
+            recode_block(&block, count, is_last || copy->from_is_combined ? nullptr : &next);
         }
     }
 }

@@ -1,7 +1,6 @@
 /* A change of each element's bits during a copy. lib/surface derives it from formats. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* All but the first are shortcuts, which make four pixels of up to four bytes in a piece. */

@@ -54,7 +54,7 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info param_name, size_t param_value_si
 
 void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    return NULL;
+    return nullptr;
 }
 
 void clSVMFree(cl_context context, void *svm_pointer)

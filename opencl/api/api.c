@@ -23,12 +23,12 @@ void *rt_created(void *object, cl_int error, cl_int *errcode_ret)
     if (!error)
         return object;
     rt_drop(object);
-    return NULL;
+    return nullptr;
 }
 
 bool rt_read_properties(const cl_properties *list, struct rt_properties *properties)
 {
-    *properties = (struct rt_properties){ 0 };
+    *properties = (struct rt_properties){};
     if (!list)
         return true;
     size_t count = 0;

@@ -15,10 +15,10 @@ struct rt_answer {
 };
 
 // clang-format off
-#define RT_VALUE(name, type, value) { name, (__typeof__(type)[]){ value }, sizeof(type) }
+#define RT_VALUE(name, type, value) { name, (typeof(type)[]){ value }, sizeof(type) }
 #define RT_ARRAY(name, data, count) { name, data, (count) * sizeof *(data) }
 #define RT_TEXT(name, text) { name, text, strlen(text) + 1 }
-#define RT_EMPTY(name) { name, NULL, 0 }
+#define RT_EMPTY(name) { name, nullptr, 0 }
 // clang-format on
 
 /* The arguments that every clGet*Info ends with. */
@@ -45,7 +45,7 @@ void *rt_created(void *object, cl_int error, cl_int *errcode_ret);
 
 static inline void *rt_refused(cl_int error, cl_int *errcode_ret)
 {
-    return rt_created(NULL, error, errcode_ret);
+    return rt_created(nullptr, error, errcode_ret);
 }
 
 /* Copies a list of names and values, or NULL. False if it repeats a name, or cannot be valid. */

@@ -48,7 +48,7 @@ static cl_int make_job(struct end from, struct end to, const size_t *region, str
 /* A range, unlike a rectangle, may be empty. */
 static bool starts_inside(struct end end)
 {
-    return end.buffer ? end.origin[0] <= end.buffer->size_B : end.data != NULL;
+    return end.buffer ? end.origin[0] <= end.buffer->size_B : end.data != nullptr;
 }
 
 static cl_int transfer(cl_command_queue queue, cl_command_type type, struct end from, struct end to,
@@ -77,7 +77,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
                            size_t offset, size_t size, void *ptr, cl_uint num_events_in_wait_list,
                            const cl_event *event_wait_list, cl_event *event)
 {
-    struct end from = { buffer, NULL, (size_t[3]){ offset } }, to = { NULL, ptr, zero };
+    struct end from = { buffer, nullptr, (size_t[3]){ offset } }, to = { nullptr, ptr, zero };
     return transfer(command_queue, CL_COMMAND_READ_BUFFER, from, to, (size_t[]){ size, 1, 1 },
                     RT_ORDER(blocking_read));
 }
@@ -87,7 +87,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bo
                             cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                             cl_event *event)
 {
-    struct end from = { NULL, ptr, zero }, to = { buffer, NULL, (size_t[3]){ offset } };
+    struct end from = { nullptr, ptr, zero }, to = { buffer, nullptr, (size_t[3]){ offset } };
     return transfer(command_queue, CL_COMMAND_WRITE_BUFFER, from, to, (size_t[]){ size, 1, 1 },
                     RT_ORDER(blocking_write));
 }
@@ -97,8 +97,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue command_queue, cl_mem src_buffer, cl
                            cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                            cl_event *event)
 {
-    struct end from = { src_buffer, NULL, (size_t[3]){ src_offset } };
-    struct end to = { dst_buffer, NULL, (size_t[3]){ dst_offset } };
+    struct end from = { src_buffer, nullptr, (size_t[3]){ src_offset } };
+    struct end to = { dst_buffer, nullptr, (size_t[3]){ dst_offset } };
     return transfer(command_queue, CL_COMMAND_COPY_BUFFER, from, to, (size_t[]){ size, 1, 1 },
                     RT_ORDER(CL_FALSE));
 }
@@ -110,8 +110,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue command_queue, cl_mem buffer, cl
                                size_t host_slice_pitch, void *ptr, cl_uint num_events_in_wait_list,
                                const cl_event *event_wait_list, cl_event *event)
 {
-    struct end from = { buffer, NULL, buffer_origin, buffer_row_pitch, buffer_slice_pitch };
-    struct end to = { NULL, ptr, host_origin, host_row_pitch, host_slice_pitch };
+    struct end from = { buffer, nullptr, buffer_origin, buffer_row_pitch, buffer_slice_pitch };
+    struct end to = { nullptr, ptr, host_origin, host_row_pitch, host_slice_pitch };
     return transfer(command_queue, CL_COMMAND_READ_BUFFER_RECT, from, to, region,
                     RT_ORDER(blocking_read));
 }
@@ -124,8 +124,8 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue command_queue, cl_mem buffer,
                                 cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                 cl_event *event)
 {
-    struct end from = { NULL, ptr, host_origin, host_row_pitch, host_slice_pitch };
-    struct end to = { buffer, NULL, buffer_origin, buffer_row_pitch, buffer_slice_pitch };
+    struct end from = { nullptr, ptr, host_origin, host_row_pitch, host_slice_pitch };
+    struct end to = { buffer, nullptr, buffer_origin, buffer_row_pitch, buffer_slice_pitch };
     return transfer(command_queue, CL_COMMAND_WRITE_BUFFER_RECT, from, to, region,
                     RT_ORDER(blocking_write));
 }
@@ -137,8 +137,8 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue command_queue, cl_mem src_buffer
                                cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                                cl_event *event)
 {
-    struct end from = { src_buffer, NULL, src_origin, src_row_pitch, src_slice_pitch };
-    struct end to = { dst_buffer, NULL, dst_origin, dst_row_pitch, dst_slice_pitch };
+    struct end from = { src_buffer, nullptr, src_origin, src_row_pitch, src_slice_pitch };
+    struct end to = { dst_buffer, nullptr, dst_origin, dst_row_pitch, dst_slice_pitch };
     return transfer(command_queue, CL_COMMAND_COPY_BUFFER_RECT, from, to, region,
                     RT_ORDER(CL_FALSE));
 }

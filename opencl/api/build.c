@@ -28,7 +28,7 @@ static cl_int load(cl_context context, struct build *build, cl_int failure)
     cl_int error = device->ops->load(device, build->module, &build->log);
     if (error) {
         tg_module_release(build->module);
-        build->module = NULL;
+        build->module = nullptr;
     }
     return error == CL_BUILD_PROGRAM_FAILURE ? failure : error;
 }

@@ -121,7 +121,7 @@ clCreateContextFromType(const cl_context_properties *properties, cl_device_type 
 {
     if (!pfn_notify && user_data)
         return rt_refused(CL_INVALID_VALUE, errcode_ret);
-    return with_callback(create(properties, 0, NULL, device_type, errcode_ret), pfn_notify,
+    return with_callback(create(properties, 0, nullptr, device_type, errcode_ret), pfn_notify,
                          user_data);
 }
 

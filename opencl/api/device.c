@@ -127,7 +127,7 @@ static cl_int answer_absences(cl_device_id device, struct rt_query query)
         RT_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
         RT_TEXT(CL_DEVICE_IL_VERSION, ""),
         RT_EMPTY(CL_DEVICE_ILS_WITH_VERSION),
-        RT_VALUE(CL_DEVICE_PARENT_DEVICE, cl_device_id, NULL),
+        RT_VALUE(CL_DEVICE_PARENT_DEVICE, cl_device_id, nullptr),
         RT_VALUE(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
         RT_VALUE(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0),
         RT_VALUE(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_bitfield, 0),

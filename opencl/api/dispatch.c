@@ -167,10 +167,10 @@ RT_EXPORT void *clGetExtensionFunctionAddress(const char *func_name)
     for (size_t i = 0; func_name && i < TG_COUNT(functions); i++)
         if (strcmp(func_name, functions[i].name) == 0)
             return functions[i].function;
-    return NULL;
+    return nullptr;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *func_name)
 {
-    return rt_is(platform, RT_PLATFORM) ? clGetExtensionFunctionAddress(func_name) : NULL;
+    return rt_is(platform, RT_PLATFORM) ? clGetExtensionFunctionAddress(func_name) : nullptr;
 }

@@ -6,7 +6,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret)
     if (!rt_is(context, RT_CONTEXT))
         return rt_refused(CL_INVALID_CONTEXT, errcode_ret);
     cl_event event =
-        rt_event_create(context, NULL, &(struct rt_command){ .type = CL_COMMAND_USER }, 0);
+        rt_event_create(context, nullptr, &(struct rt_command){ .type = CL_COMMAND_USER }, 0);
     return rt_created(event, event ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, errcode_ret);
 }
 

@@ -169,7 +169,7 @@ cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
                      const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
 {
-    return clCreateImageWithProperties(context, NULL, flags, image_format, image_desc, host_ptr,
+    return clCreateImageWithProperties(context, nullptr, flags, image_format, image_desc, host_ptr,
                                        errcode_ret);
 }
 
@@ -228,7 +228,7 @@ cl_int clGetImageInfo(cl_mem image, cl_image_info param_name, size_t param_value
         RT_VALUE(CL_IMAGE_HEIGHT, size_t, shape->dim == TG_DIM_1D ? 0 : level->height_px),
         RT_VALUE(CL_IMAGE_DEPTH, size_t, shape->dim == TG_DIM_3D ? level->slices : 0),
         RT_VALUE(CL_IMAGE_ARRAY_SIZE, size_t, shape->is_array ? level->slices : 0),
-        RT_VALUE(CL_IMAGE_BUFFER, cl_mem, rt_is_buffer(image->parent) ? image->parent : NULL),
+        RT_VALUE(CL_IMAGE_BUFFER, cl_mem, rt_is_buffer(image->parent) ? image->parent : nullptr),
         RT_VALUE(CL_IMAGE_NUM_MIP_LEVELS, cl_uint, image->mip_levels),
         RT_VALUE(CL_IMAGE_NUM_SAMPLES, cl_uint, 0),
         RT_VALUE(CL_IMAGE_DRM_MODIFIER_TEGULA, cl_ulong, modifier),

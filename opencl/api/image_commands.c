@@ -9,7 +9,7 @@ cl_int rt_locate_in_image(cl_mem image, const size_t *origin, const size_t *regi
     /* The application's coordinates skip the axes that the type lacks, and end with the level. */
     const struct rt_shape *shape = rt_shape_of(image->type);
     const bool has_axis[] = { true, shape->dim != TG_DIM_1D, rt_has_slices(shape) };
-    *place = (struct rt_place){ 0 };
+    *place = (struct rt_place){};
     struct rt_region *box = &place->region;
     size_t used = 0;
     for (size_t axis = 0; axis < TG_COUNT(has_axis); axis++) {
@@ -71,7 +71,7 @@ cl_int clEnqueueReadImage(cl_command_queue command_queue, cl_mem image, cl_bool 
                           const cl_event *event_wait_list, cl_event *event)
 {
     struct tg_rows rows = { rt_host_memory(ptr), 0, 0, 0, row_pitch, slice_pitch };
-    struct exchange x = { CL_COMMAND_READ_IMAGE, image, NULL, origin, region, rows };
+    struct exchange x = { CL_COMMAND_READ_IMAGE, image, nullptr, origin, region, rows };
     return exchange(command_queue, x, RT_ORDER(blocking_read));
 }
 
@@ -82,7 +82,7 @@ cl_int clEnqueueWriteImage(cl_command_queue command_queue, cl_mem image, cl_bool
                            cl_event *event)
 {
     struct tg_rows rows = { rt_host_memory(ptr), 0, 0, 0, input_row_pitch, input_slice_pitch };
-    struct exchange x = { CL_COMMAND_WRITE_IMAGE, image, NULL, origin, region, rows };
+    struct exchange x = { CL_COMMAND_WRITE_IMAGE, image, nullptr, origin, region, rows };
     return exchange(command_queue, x, RT_ORDER(blocking_write));
 }
 
@@ -157,7 +157,7 @@ cl_int clEnqueueFillImage(cl_command_queue command_queue, cl_mem image, const vo
         return error;
     if (!fill_color)
         return CL_INVALID_VALUE;
-    union tg_color color = { 0 };
+    union tg_color color = {};
     bool is_depth = image->format.image_channel_order == CL_DEPTH;
     memcpy(&color, fill_color, is_depth ? sizeof(cl_float) : sizeof color);
 

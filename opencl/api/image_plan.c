@@ -17,7 +17,7 @@ const struct rt_shape *rt_shape_of(cl_mem_object_type type)
     for (size_t i = 0; i < TG_COUNT(shapes); i++)
         if (shapes[i].type == type)
             return &shapes[i];
-    return NULL;
+    return nullptr;
 }
 
 size_t rt_max_side_px(cl_device_id device, const struct rt_shape *shape)
@@ -49,7 +49,7 @@ static bool is_within(size_t size, size_t most)
 
 cl_int rt_plan_size(struct rt_image_plan *plan, const cl_image_desc *desc)
 {
-    const struct rt_shape *shape = desc ? rt_shape_of(desc->image_type) : NULL;
+    const struct rt_shape *shape = desc ? rt_shape_of(desc->image_type) : nullptr;
     if (!shape || desc->num_samples)
         return CL_INVALID_IMAGE_DESCRIPTOR;
     if (desc->num_mip_levels && !rt_device_has(plan->device, "cl_khr_mipmap_image"))
@@ -94,7 +94,7 @@ cl_int rt_plan_host_surface(const struct rt_image_plan *plan, struct tg_surface 
 /* The size of a row of pixels, as the library lays it out. */
 static size_t row_B(enum tg_format format, enum tg_tiling tiling, uint32_t width_px)
 {
-    struct tg_surface surface = { 0 };
+    struct tg_surface surface = {};
     struct tg_surface_desc desc = { format, tiling, .gen = TG_GEN_NONE, .width_px = width_px };
     tg_surface_init(&surface, &desc);
     return surface.row_pitch_B;

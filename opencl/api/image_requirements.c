@@ -4,7 +4,7 @@
 /* The limits of one type, or those that hold for all that have the side in question. */
 static cl_int answer_limit(cl_device_id device, const cl_image_desc *desc, struct rt_query query)
 {
-    const struct rt_shape *shape = desc ? rt_shape_of(desc->image_type) : NULL;
+    const struct rt_shape *shape = desc ? rt_shape_of(desc->image_type) : nullptr;
     if (desc && desc->image_type && !shape)
         return CL_INVALID_IMAGE_DESCRIPTOR;
     if (shape && ((query.name == CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT && shape->dim == TG_DIM_1D) ||
@@ -26,7 +26,7 @@ static cl_int answer_layout(struct rt_image_plan *plan, const cl_image_desc *des
 {
     if (desc && rt_plan_size(plan, desc))
         return CL_INVALID_IMAGE_DESCRIPTOR;
-    struct tg_surface surface = { 0 };
+    struct tg_surface surface = {};
     if (query.name == CL_IMAGE_REQUIREMENTS_SIZE_EXT) {
         cl_int error =
             desc && plan->desc.format ? rt_plan_host_surface(plan, &surface) : CL_INVALID_VALUE;

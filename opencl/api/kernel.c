@@ -23,7 +23,7 @@ cl_kernel clCreateKernel(cl_program program, const char *kernel_name, cl_int *er
 {
     if (!rt_is(program, RT_PROGRAM))
         return rt_refused(CL_INVALID_PROGRAM, errcode_ret);
-    cl_kernel kernel = NULL;
+    cl_kernel kernel = nullptr;
     pthread_mutex_lock(&program->lock);
     cl_int error = create_named(program, kernel_name, &kernel);
     pthread_mutex_unlock(&program->lock);

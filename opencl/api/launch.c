@@ -2,6 +2,8 @@
 #include "api/api.h"
 #include "runtime/program.h"
 
+#include <stdckdint.h>
+
 static bool allows_access(const struct tg_arg_info *info, cl_mem image)
 {
     cl_mem_flags bans = info->access == CL_KERNEL_ARG_ACCESS_READ_ONLY    ? CL_MEM_WRITE_ONLY
@@ -13,7 +15,7 @@ static bool allows_access(const struct tg_arg_info *info, cl_mem image)
 static cl_int read_handle(cl_context context, const struct tg_arg_info *info, const void *value,
                           struct rt_arg *arg)
 {
-    void *handle = NULL;
+    void *handle = nullptr;
     if (value)
         memcpy(&handle, value, sizeof handle);
     if (info->kind == TG_ARG_SAMPLER) {
@@ -88,14 +90,14 @@ static cl_int read_range(struct range range, size_t max_group_size, struct rt_la
         size_t offset = is_given && range.offset ? range.offset[i] : 0;
         size_t global = !is_given ? 1 : range.global ? range.global[i] : 0;
         size_t local = !range.local ? required[i] : is_given ? range.local[i] : 1;
-        if (__builtin_mul_overflow(item_count, global, &item_count))
+        if (ckd_mul(&item_count, item_count, global))
             return CL_INVALID_GLOBAL_WORK_SIZE;
         if (global > SIZE_MAX - offset)
             return CL_INVALID_GLOBAL_OFFSET;
         if (local > max_group_size)
             return CL_INVALID_WORK_ITEM_SIZE;
         if ((required[i] && local != required[i]) ||
-            (local ? global % local != 0 : range.local != NULL))
+            (local ? global % local != 0 : range.local != nullptr))
             return CL_INVALID_WORK_GROUP_SIZE;
         group_size *= local;
         launch->offset[i] = offset;
@@ -141,6 +143,6 @@ cl_int clEnqueueTask(cl_command_queue command_queue, cl_kernel kernel,
                      cl_event *event)
 {
     const size_t one = 1;
-    return launch(command_queue, CL_COMMAND_TASK, kernel, (struct range){ 1, NULL, &one, &one },
+    return launch(command_queue, CL_COMMAND_TASK, kernel, (struct range){ 1, nullptr, &one, &one },
                   RT_ORDER(CL_FALSE));
 }

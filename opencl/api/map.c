@@ -44,7 +44,7 @@ void *clEnqueueMapBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool 
                          cl_uint num_events_in_wait_list, const cl_event *event_wait_list,
                          cl_event *event, cl_int *errcode_ret)
 {
-    struct tg_linear view = { 0 };
+    struct tg_linear view = {};
     struct rt_region region = { { offset }, { size, 1, 1 } };
     cl_int error = check_map(command_queue, buffer, RT_USE_BUFFER, map_flags);
     if (!error)

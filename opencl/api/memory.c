@@ -36,7 +36,7 @@ cl_int rt_settle_flags(cl_mem_flags *flags, const void *host_ptr, cl_mem parent)
         return CL_INVALID_VALUE;
     if (!*flags)
         *flags = CL_MEM_READ_WRITE;
-    return needs_pointer == (host_ptr != NULL) ? CL_SUCCESS : CL_INVALID_HOST_PTR;
+    return needs_pointer == (host_ptr != nullptr) ? CL_SUCCESS : CL_INVALID_HOST_PTR;
 }
 
 cl_int rt_check_use(cl_command_queue queue, cl_mem memory, unsigned use)
@@ -64,7 +64,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
         return rt_refused(CL_INVALID_CONTEXT, errcode_ret);
     if (properties && properties[0])
         return rt_refused(CL_INVALID_PROPERTY, errcode_ret);
-    cl_int error = rt_settle_flags(&flags, host_ptr, NULL);
+    cl_int error = rt_settle_flags(&flags, host_ptr, nullptr);
     if (!error && (!size || size > context->device->info.max_alloc_B))
         error = CL_INVALID_BUFFER_SIZE;
     if (error)
@@ -84,7 +84,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
                       cl_int *errcode_ret)
 {
-    return clCreateBufferWithProperties(context, NULL, flags, size, host_ptr, errcode_ret);
+    return clCreateBufferWithProperties(context, nullptr, flags, size, host_ptr, errcode_ret);
 }
 
 static cl_int check_part(cl_mem buffer, const cl_buffer_region *part)
@@ -105,7 +105,7 @@ cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags,
         return rt_refused(CL_INVALID_MEM_OBJECT, errcode_ret);
     if (buffer_create_type != CL_BUFFER_CREATE_TYPE_REGION || !part)
         return rt_refused(CL_INVALID_VALUE, errcode_ret);
-    cl_int error = rt_settle_flags(&flags, NULL, buffer);
+    cl_int error = rt_settle_flags(&flags, nullptr, buffer);
     if (error || (error = check_part(buffer, part)))
         return rt_refused(error, errcode_ret);
 

@@ -4,7 +4,7 @@ cl_device_id rt_platform_device(cl_platform_id platform)
 {
     if (!platform)
         return rt_device_at(0);
-    return rt_is(platform, RT_PLATFORM) ? platform->device : NULL;
+    return rt_is(platform, RT_PLATFORM) ? platform->device : nullptr;
 }
 
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)

@@ -51,13 +51,13 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
     if (!num_devices || !lengths || !binaries)
         return rt_refused(CL_INVALID_VALUE, errcode_ret);
     cl_int error = rt_check_devices(context, num_devices, device_list);
-    cl_program program = error ? NULL : rt_program_create(context);
+    cl_program program = error ? nullptr : rt_program_create(context);
     if (!program)
         return rt_refused(error ? error : CL_OUT_OF_HOST_MEMORY, errcode_ret);
 
     /* The list can only repeat the one device. */
     for (cl_uint i = 0; i < num_devices; i++) {
-        struct tg_module *module = NULL;
+        struct tg_module *module = nullptr;
         cl_int status = lengths[i] && binaries[i] ? tg_module_load(binaries[i], lengths[i], &module)
                                                   : CL_INVALID_VALUE;
         if (!status && !tg_module_suits(module, context->device->info.language))
@@ -110,9 +110,9 @@ static cl_int answer_kernels(cl_program program, struct rt_query query)
 static cl_int answer_binary(cl_program program, struct rt_query query)
 {
     size_t size_B = 0;
-    const void *binary = program->module ? tg_module_binary(program->module, &size_B) : NULL;
+    const void *binary = program->module ? tg_module_binary(program->module, &size_B) : nullptr;
     /* For the binaries the value is an input: where to put each. */
-    unsigned char *target = NULL;
+    unsigned char *target = nullptr;
     if (query.name == CL_PROGRAM_BINARIES && query.value && query.size_B >= sizeof target)
         memcpy(&target, query.value, sizeof target);
     if (target && binary)

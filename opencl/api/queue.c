@@ -56,7 +56,7 @@ static cl_command_queue create(cl_context context, cl_device_id device,
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *errcode_ret)
 {
-    return create(context, device, properties, NULL, errcode_ret);
+    return create(context, device, properties, nullptr, errcode_ret);
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
@@ -89,7 +89,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
         RT_VALUE(CL_QUEUE_REFERENCE_COUNT, cl_uint, queue->object.references),
         RT_VALUE(CL_QUEUE_PROPERTIES, cl_command_queue_properties, queue->flags),
         RT_ARRAY(CL_QUEUE_PROPERTIES_ARRAY, queue->properties.list, queue->properties.count),
-        RT_VALUE(CL_QUEUE_DEVICE_DEFAULT, cl_command_queue, NULL),
+        RT_VALUE(CL_QUEUE_DEVICE_DEFAULT, cl_command_queue, nullptr),
     };
     return RT_ANSWER(table);
 }
@@ -131,12 +131,12 @@ cl_int clEnqueueMarker(cl_command_queue command_queue, cl_event *event)
 {
     if (rt_is(command_queue, RT_QUEUE) && !event)
         return CL_INVALID_VALUE;
-    return clEnqueueMarkerWithWaitList(command_queue, 0, NULL, event);
+    return clEnqueueMarkerWithWaitList(command_queue, 0, nullptr, event);
 }
 
 cl_int clEnqueueBarrier(cl_command_queue command_queue)
 {
-    return clEnqueueBarrierWithWaitList(command_queue, 0, NULL, NULL);
+    return clEnqueueBarrierWithWaitList(command_queue, 0, nullptr, nullptr);
 }
 
 cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events,
@@ -144,6 +144,6 @@ cl_int clEnqueueWaitForEvents(cl_command_queue command_queue, cl_uint num_events
 {
     if (rt_is(command_queue, RT_QUEUE) && (!num_events || !event_list))
         return CL_INVALID_VALUE;
-    cl_int error = clEnqueueBarrierWithWaitList(command_queue, num_events, event_list, NULL);
+    cl_int error = clEnqueueBarrierWithWaitList(command_queue, num_events, event_list, nullptr);
     return error == CL_INVALID_EVENT_WAIT_LIST ? CL_INVALID_EVENT : error;
 }

@@ -7,9 +7,9 @@
 static cl_mem create_twin(cl_context context, cl_mem_flags flags, const struct rt_gl_object *object,
                           cl_int *error)
 {
-    cl_mem buffer = NULL;
+    cl_mem buffer = nullptr;
     if (object->buffer) {
-        buffer = clCreateBuffer(context, flags, object->buffer_B, NULL, error);
+        buffer = clCreateBuffer(context, flags, object->buffer_B, nullptr, error);
         if (!buffer || object->memory_type == CL_MEM_OBJECT_BUFFER)
             return buffer;
     }
@@ -17,7 +17,7 @@ static cl_mem create_twin(cl_context context, cl_mem_flags flags, const struct r
     cl_image_desc desc = {
         object->memory_type, size[0], size[1], size[2], size[2], .buffer = buffer
     };
-    cl_mem image = clCreateImage(context, flags, &object->format, &desc, NULL, error);
+    cl_mem image = clCreateImage(context, flags, &object->format, &desc, nullptr, error);
     if (buffer)
         clReleaseMemObject(buffer);
     return image;
@@ -32,7 +32,7 @@ static cl_mem share(cl_context context, cl_mem_flags flags, struct rt_gl_object 
         flags & ~(cl_mem_flags)(CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY))
         return rt_refused(CL_INVALID_VALUE, errcode_ret);
     cl_int error = rt_gl_describe(context->gl, &object);
-    cl_mem memory = error ? NULL : create_twin(context, flags, &object, &error);
+    cl_mem memory = error ? nullptr : create_twin(context, flags, &object, &error);
     if (memory)
         memory->gl = object;
     else if (error == CL_IMAGE_FORMAT_NOT_SUPPORTED)
@@ -128,7 +128,7 @@ static cl_int hand_over(cl_mem memory, bool is_to_gl)
     /* A second acquire would undo OpenCL's writes, and a release without one GL's. */
     if (memory->is_acquired != is_to_gl)
         return CL_SUCCESS;
-    struct rt_region all = { 0 };
+    struct rt_region all = {};
     memcpy(all.size, memory->gl.size, sizeof all.size);
     struct rt_mapping *mapping;
     cl_map_flags flags = is_to_gl ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;

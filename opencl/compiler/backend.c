@@ -18,7 +18,7 @@ static struct tg_digest identity;
  * The module lies below the driver, installed or not. It is found at once: the driver's path may be
  * relative, and the program may change directory.
  */
-__attribute__((constructor)) static void find_module(void)
+[[gnu::constructor]] static void find_module(void)
 {
     Dl_info self;
     struct link_map *object; /* which has no name if it is a program, as tegula-cc is */
@@ -41,7 +41,7 @@ static void load(void)
 {
     const char *path = module_path();
     void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    const struct tg_backend *found = module ? dlsym(module, "tg_llvm_backend") : NULL;
+    const struct tg_backend *found = module ? dlsym(module, "tg_llvm_backend") : nullptr;
     if (!found)
         tg_log(&failure, "%s", dlerror());
     else if (strcmp(found->version, TG_COMPILER_VERSION) != 0)
@@ -55,7 +55,7 @@ const struct tg_backend *tg_backend_enter(char **log)
 {
     if (!tg_exit_hold()) {
         tg_log(log, "error: the process is exiting\n");
-        return NULL;
+        return nullptr;
     }
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);

@@ -10,7 +10,7 @@ static cl_int compile(const struct tg_language *language, const struct tg_source
                       const char *text, bool will_link, char **log, struct tg_module **object)
 {
     struct tg_build_options options;
-    struct tg_bytes bitcode = { 0 };
+    struct tg_bytes bitcode = {};
     cl_int error = tg_options_parse(text, TG_STEP_COMPILE, log, &options);
     if (!error)
         error = tg_clang(language, source, &options, will_link, log, &bitcode);
@@ -43,7 +43,7 @@ static cl_int run_link(const void *data, char **log, struct tg_bytes *packed)
     const struct tg_backend *backend = tg_backend_enter(log);
     if (!backend)
         return CL_BUILD_PROGRAM_FAILURE;
-    struct tg_linked linked = { 0 };
+    struct tg_linked linked = {};
     cl_int error = backend->link(job->bitcodes, job->count, job->goal, log, &linked);
     tg_backend_leave();
     if (!error)
@@ -112,7 +112,7 @@ cl_int tg_link(struct tg_module *const *inputs, size_t count, const char *option
 cl_int tg_build(const struct tg_language *language, const char *text, const char *options,
                 char **log, struct tg_module **executable)
 {
-    struct tg_module *object = NULL;
+    struct tg_module *object = nullptr;
     cl_int error = compile(language, &(struct tg_source){ text }, options, true, log, &object);
     if (!error)
         error = link_modules(&object, 1, TG_LINK_EXECUTABLE, log, executable);

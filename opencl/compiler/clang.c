@@ -144,8 +144,8 @@ static bool spawn_and_wait(const struct job *job, const struct run *run, char **
         error = posix_spawn_file_actions_adddup2(&actions, run->files[i], i);
     /* No environment: the program's LD_PRELOAD or CPATH is not meant for clang. */
     if (!error)
-        error = posix_spawnp(&child, job->words.items[0], &actions, NULL, job->words.items,
-                             (char *[]){ NULL });
+        error = posix_spawnp(&child, job->words.items[0], &actions, nullptr, job->words.items,
+                             (char *[]){ nullptr });
     posix_spawn_file_actions_destroy(&actions);
     if (error) {
         tg_log(log, "error: cannot run clang (%s): %s\n", job->words.items[0], strerror(error));
@@ -153,7 +153,7 @@ static bool spawn_and_wait(const struct job *job, const struct run *run, char **
     }
     if (job->will_link) {
         /* Loading LLVM takes about as long as clang does. The link reports a failure. */
-        char *ignored = NULL;
+        char *ignored = nullptr;
         if (tg_backend_enter(&ignored))
             tg_backend_leave();
         free(ignored);

@@ -9,7 +9,6 @@
 #endif
 
 #include <CL/cl.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -7,7 +7,7 @@
 
 static atomic_bool is_exiting;
 static atomic_uint holds;
-static _Thread_local unsigned own_holds;
+static thread_local unsigned own_holds;
 
 bool tg_exit_hold(void)
 {
@@ -57,9 +57,9 @@ static void forget_others(void)
  * LLVM adds exit handlers while it loads and runs, and the latest go first. Only the exiting
  * thread's destructors precede them all, and the main thread's run at no other time.
  */
-__attribute__((constructor)) static void watch_process(void)
+[[gnu::constructor]] static void watch_process(void)
 {
-    pthread_atfork(NULL, NULL, forget_others);
+    pthread_atfork(nullptr, nullptr, forget_others);
     if (gettid() == getpid())
-        __cxa_thread_atexit_impl(end_main_thread, NULL, &holds);
+        __cxa_thread_atexit_impl(end_main_thread, nullptr, &holds);
 }

@@ -12,11 +12,11 @@
 static inline struct tg_bytes tg_read_file(int file, size_t most_B)
 {
     off_t size_B = lseek(file, 0, SEEK_END);
-    char *data = size_B < 0 || (uint64_t)size_B > most_B ? NULL : calloc(1, size_B + 1);
+    char *data = size_B < 0 || (uint64_t)size_B > most_B ? nullptr : calloc(1, size_B + 1);
     if (data && pread(file, data, size_B, 0) == size_B)
         return (struct tg_bytes){ data, size_B };
     free(data);
-    return (struct tg_bytes){ 0 };
+    return (struct tg_bytes){};
 }
 
 /* A write past the process's limit would raise SIGXFSZ, even to a file in memory. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Appends to a log. A message that memory cannot hold is lost. */
-__attribute__((format(printf, 2, 3))) static inline void tg_log(char **log, const char *format, ...)
+[[gnu::format(printf, 2, 3)]] static inline void tg_log(char **log, const char *format, ...)
 {
     char *message, *joined;
     va_list values;

@@ -8,7 +8,7 @@ compiler_required = wanted['driver'].require(
 
 llvm_config = find_program(
     get_option('llvm_config') != '' ? [get_option('llvm_config')]
-        : ['llvm-config-19', 'llvm-config-20', 'llvm-config-21', 'llvm-config-22', 'llvm-config'],
+        : ['llvm-config-22', 'llvm-config-21', 'llvm-config-20', 'llvm-config-19', 'llvm-config'],
     version: ['>= 19', '< 23'], required: compiler_required,
 )
 xxhash = dependency('libxxhash', version: '>= 0.8', required: compiler_required)

@@ -59,7 +59,7 @@ static const char *read_word(const char *text, char *word)
             *word++ = *text;
     }
     *word = '\0';
-    return quoted ? NULL : text;
+    return quoted ? nullptr : text;
 }
 
 static bool split(const char *text, char **log, struct tg_words *words)
@@ -129,7 +129,7 @@ static bool take_words(const struct tg_words *words, enum tg_step step, char **l
 cl_int tg_options_parse(const char *text, enum tg_step step, char **log,
                         struct tg_build_options *options)
 {
-    struct tg_words words = { 0 };
+    struct tg_words words = {};
     *options = (struct tg_build_options){ .version = CL_MAKE_VERSION(1, 2, 0) };
     bool valid = split(text ? text : "", log, &words) && take_words(&words, step, log, options);
     tg_words_finish(&words);

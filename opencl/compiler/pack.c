@@ -36,7 +36,7 @@ static void put_names(FILE *stream, const struct tg_kernel_info *kernel)
 
 cl_int tg_linked_pack(const struct tg_linked *linked, struct tg_bytes *packed)
 {
-    char *data = NULL;
+    char *data = nullptr;
     size_t size_B;
     FILE *stream = open_memstream(&data, &size_B);
     if (!stream)

@@ -31,7 +31,7 @@ static const char *parse(const char *start, struct specifier *specifier)
 
     specifier->lanes = 1;
     if (*at == 'v') {
-        specifier->lanes = strtoul(at + 1, NULL, 10);
+        specifier->lanes = strtoul(at + 1, nullptr, 10);
         at += 1 + strspn(at + 1, DIGITS);
     }
     size_t length = 0;
@@ -41,7 +41,7 @@ static const char *parse(const char *start, struct specifier *specifier)
     specifier->bits = lengths[length].bits;
     specifier->conversion = *at;
     if (!*at || shared + sizeof "lld" > sizeof specifier->host)
-        return NULL;
+        return nullptr;
     snprintf(specifier->host, sizeof specifier->host, "%.*s%s%c", (int)shared, start,
              strchr("diouxX", *at) ? "ll" : "", *at);
     return at + 1;
@@ -55,7 +55,7 @@ static const char *string_at(const struct tg_printf_strings *strings, uint64_t a
     uint64_t at_B = address - strings->address;
     bool is_whole =
         at_B < strings->size_B && memchr(strings->data + at_B, 0, strings->size_B - at_B);
-    return is_whole ? strings->data + at_B : NULL;
+    return is_whole ? strings->data + at_B : nullptr;
 }
 
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
@@ -114,11 +114,11 @@ bool tg_printf_from(const struct tg_printf_strings *strings, FILE *stream, uint6
     const char *format = string_at(strings, address);
     char *data;
     size_t size_B;
-    FILE *text = format ? open_memstream(&data, &size_B) : NULL;
+    FILE *text = format ? open_memstream(&data, &size_B) : nullptr;
     if (!text)
         return false;
     /* The decimal point is a point, whatever locale the program has chosen. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr), before = uselocale(plain);
     bool printed = print_all(text, format, values, values + count, strings);
     uselocale(before);
     if (plain)
@@ -131,5 +131,5 @@ bool tg_printf_from(const struct tg_printf_strings *strings, FILE *stream, uint6
 bool tg_printf(FILE *stream, const char *format, const struct tg_printf_value *values,
                uint32_t count)
 {
-    return tg_printf_from(NULL, stream, (uintptr_t)format, values, count);
+    return tg_printf_from(nullptr, stream, (uintptr_t)format, values, count);
 }

@@ -1,7 +1,6 @@
 /* The host's half of OpenCL C's printf, for every device. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "abi.h"

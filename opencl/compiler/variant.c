@@ -10,7 +10,7 @@ struct tg_variant {
     const struct tg_kernel_info *kernel;
     struct tg_cpu_code code;
     size_t key_B;
-    _Alignas(uint64_t) uint8_t key[];
+    alignas(uint64_t) uint8_t key[];
 };
 
 static struct tg_variant *look_up(struct tg_module *executable, const struct tg_kernel_info *kernel,
@@ -20,7 +20,7 @@ static struct tg_variant *look_up(struct tg_module *executable, const struct tg_
         if (variant->kernel == kernel && variant->key_B == key.size_B &&
             (!key.size_B || memcmp(variant->key, key.data, key.size_B) == 0))
             return variant;
-    return NULL;
+    return nullptr;
 }
 
 struct job {
@@ -56,7 +56,7 @@ static cl_int generate(struct tg_module *executable, struct tg_variant *variant,
 {
     static const struct tg_cached_step step = { "cpu", digest_job, run_job };
     struct job job = { executable->bitcode, variant->kernel, { variant->key, variant->key_B } };
-    struct tg_bytes object = { 0 };
+    struct tg_bytes object = {};
     cl_int error = tg_cached(&step, &job, log, &object);
     if (!error)
         error = tg_cpu_load(object, print, log, &variant->code);

@@ -24,7 +24,7 @@ void tg_words_add(struct tg_words *words, const char *format, ...)
     va_start(values, format);
     if (make_room(words) && vasprintf(&word, format, values) >= 0) {
         words->items[words->count++] = word;
-        words->items[words->count] = NULL;
+        words->items[words->count] = nullptr;
     } else {
         words->out_of_memory = true;
     }

@@ -1,7 +1,6 @@
 /* A growing argument list. Running out of memory is remembered, and checked once at the end. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct tg_words {
@@ -10,6 +9,5 @@ struct tg_words {
     bool out_of_memory;
 };
 
-__attribute__((format(printf, 2, 3))) void tg_words_add(struct tg_words *words, const char *format,
-                                                        ...);
+[[gnu::format(printf, 2, 3)]] void tg_words_add(struct tg_words *words, const char *format, ...);
 void tg_words_finish(struct tg_words *words);

@@ -8,7 +8,7 @@
 
 static cl_int start(cl_device_id device)
 {
-    return rt_error_of(tg_host_engine_create(NULL, &device->engine));
+    return rt_error_of(tg_host_engine_create(nullptr, &device->engine));
 }
 
 static bool alloc(cl_device_id device, uint64_t size_B, const struct tg_surface *surface,
@@ -48,7 +48,7 @@ static union tg_launch_arg translate(const struct rt_launch *launch, uint32_t in
     cl_mem memory = arg->memory;
     switch (launch->kernel->args[index].kind) {
     case TG_ARG_BUFFER:
-        return (union tg_launch_arg){ .buffer = memory ? memory->storage.data : NULL };
+        return (union tg_launch_arg){ .buffer = memory ? memory->storage.data : nullptr };
     case TG_ARG_LOCAL:
         return (union tg_launch_arg){ .local_B = arg->local_B };
     case TG_ARG_IMAGE: {
@@ -76,13 +76,13 @@ static cl_int run(cl_device_id device, const struct rt_launch *launch)
         range.local[i] = launch->local[i];
     }
     uint32_t count = launch->kernel->arg_count;
-    union tg_launch_arg few[8] = { 0 };
+    union tg_launch_arg few[8] = {};
     union tg_launch_arg *args = count <= TG_COUNT(few) ? few : malloc(count * sizeof *args);
     if (!args)
         return CL_OUT_OF_HOST_MEMORY;
     for (uint32_t i = 0; i < count; i++)
         args[i] = translate(launch, i);
-    char *log = NULL;
+    char *log = nullptr;
     cl_int error =
         tg_launch(device->engine, launch->executable, launch->kernel, &range, args, &log);
     if (error && log)

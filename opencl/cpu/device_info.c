@@ -17,7 +17,7 @@ static void read_cpuinfo(struct rt_device_info *info)
         if (sscanf(line, "model name : %95[^\n]", value) == 1)
             snprintf(info->name, sizeof info->name, "Tegula CPU (%s)", value);
         else if (sscanf(line, "cpu MHz : %95s", value) == 1)
-            info->clock_MHz = (cl_uint)strtoul(value, NULL, 10);
+            info->clock_MHz = (cl_uint)strtoul(value, nullptr, 10);
     }
     fclose(file);
 }

@@ -66,13 +66,13 @@ static void run_groups(void *data, uint64_t index)
     (void)index;
     struct launch *launch = data;
     uint64_t scratch_B = launch->local_B + launch->frames_B + launch->sums_B;
-    uint8_t *scratch = NULL;
+    uint8_t *scratch = nullptr;
     if (launch->next_group >= launch->groups ||
         (scratch_B && !(scratch = aligned_alloc(SCRATCH_ALIGN_B, scratch_B))))
         return;
     struct tg_cpu_group group = launch->first;
     group.local_memory = scratch;
-    group.frames = scratch ? scratch + launch->local_B : NULL;
+    group.frames = scratch ? scratch + launch->local_B : nullptr;
     if (launch->sums_B)
         group.sums = memset(group.frames + launch->frames_B, 0, launch->sums_B);
 

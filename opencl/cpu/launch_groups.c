@@ -2,6 +2,8 @@
 
 #include "util.h"
 
+#include <stdckdint.h>
+
 enum {
     /* Enough to hide the cost of starting a group. */
     GROUP_ITEMS = 256,
@@ -55,7 +57,7 @@ bool tg_shape_groups(const struct tg_kernel_info *kernel, const struct tg_ndrang
     for (uint32_t d = 0; d < 3; d++) {
         group->size[d] = group->global_size[d] = d < range->dimensions ? range->global[d] : 1;
         group->global_offset[d] = d < range->dimensions ? range->offset[d] : 0;
-        if (__builtin_mul_overflow(items, group->global_size[d], &items) || items > INT64_MAX)
+        if (ckd_mul(&items, items, group->global_size[d]) || items > INT64_MAX)
             return false;
     }
     if (items && kernel->sees_groups)

@@ -21,7 +21,7 @@ static uint8_t srgb_code(union tg_color color)
 
 static void fill_srgb(void)
 {
-    union tg_color color = { 0 };
+    union tg_color color = {};
     for (int code = 1; code < TG_SRGB_CODES; code++) {
         /* Positive floats are ordered as their bits are. */
         union tg_color below = color;
@@ -68,7 +68,7 @@ static void add_channel(struct tg_image_form *form, struct tg_channel channel)
 
 static struct tg_axis axis_of(uint64_t mask)
 {
-    struct tg_axis axis = { 0 };
+    struct tg_axis axis = {};
     for (int i = 0, bits = 0; mask && i < TG_AXIS_RUNS; i++) {
         /* Adding the lowest bit carries through its run. */
         axis.mask[i] = mask & ~(mask + (mask & -mask));

@@ -121,7 +121,7 @@ static void put(struct rt_gen_call *call, uint32_t payload_B, const void *value,
 
 static void put_address(struct rt_gen_call *call, uint32_t payload_B, struct tg_memory memory)
 {
-    struct tg_i915_memory_info info = { 0 };
+    struct tg_i915_memory_info info = {};
     if (memory.handle && payload_B != TG_GEN_ABSENT && call->status == TG_OK) {
         call->status = tg_i915_memory_info(memory, &info);
         call->addressed[call->launch.addressed_count++] = memory;
@@ -173,7 +173,7 @@ void rt_gen_set_image(struct rt_gen_call *call, uint32_t index, struct tg_image 
         .read_only = is_read,
     };
     if (arg->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER) {
-        binding.surface = NULL;
+        binding.surface = nullptr;
         binding.memory.size_B = image.surface->min_size_B;
     }
     call->bindings[place.binding] = binding;

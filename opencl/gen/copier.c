@@ -7,7 +7,7 @@
 /* NULL if the build failed, which leaves the transfer to the next route. */
 static const struct tg_module *executable_of(struct rt_gen_copier *copier)
 {
-    char *log = NULL;
+    char *log = nullptr;
     pthread_mutex_lock(&copier->lock);
     if (!copier->executable)
         rt_gen_build(copier->engine, tg_kernel_source(), &log, &copier->executable);

@@ -54,7 +54,7 @@ static const char *unfitness(const struct tg_i915_info *gpu)
         return "it has too few threads for a work-group";
     if (gpu->x_swizzle != TG_SWIZZLE_NONE || gpu->y_swizzle != TG_SWIZZLE_NONE)
         return "it swizzles addresses";
-    return NULL;
+    return nullptr;
 }
 
 /* Whoever set TEGULA_GEN expects a device, and a driver can only print why there is none. */
@@ -65,7 +65,7 @@ static void decline(const char *node, const char *reason)
 
 static bool passes_self_test(const char *node)
 {
-    char *log = NULL;
+    char *log = nullptr;
     bool passes = rt_gen_self_test(copier.engine, &log);
     if (!passes)
         fprintf(stderr, "tegula: no device for %s: its self-test failed: %s", node,

@@ -42,7 +42,7 @@ static enum tg_status set_argument(struct run *run, const struct rt_launch *laun
         break;
     case TG_ARG_BUFFER:
         rt_gen_set_buffer(call, index,
-                          arg->memory ? arg->memory->storage.memory : (struct tg_memory){ 0 });
+                          arg->memory ? arg->memory->storage.memory : (struct tg_memory){});
         break;
     case TG_ARG_LOCAL:
         rt_gen_set_local(call, index, arg->local_B);
@@ -106,7 +106,7 @@ cl_int rt_gen_launch(cl_device_id device, const struct rt_launch *launch)
         return CL_OUT_OF_HOST_MEMORY;
     enum tg_status status = prepare(run, device, launch);
     if (status == TG_OK)
-        status = rt_gen_call_start(&run->call, NULL);
+        status = rt_gen_call_start(&run->call, nullptr);
     if ((status = finish(run, launch, status)) != TG_OK)
         rt_launch_report(launch, tg_status_string(status));
     return rt_error_of(status);

@@ -5,9 +5,9 @@
 enum tg_status rt_gen_buffer_init(struct rt_gen_buffer *buffer, struct tg_engine *engine,
                                   uint64_t size_B)
 {
-    struct tg_memory memory = { 0 };
+    struct tg_memory memory = {};
     struct tg_i915_memory_info info;
-    uint8_t *data = NULL;
+    uint8_t *data = nullptr;
     enum tg_status status = tg_i915_alloc(engine, size_B, &memory);
     if (status == TG_OK)
         status = tg_i915_memory_info(memory, &info);

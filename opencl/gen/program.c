@@ -82,8 +82,8 @@ cl_int rt_gen_load(struct tg_engine *engine, struct tg_module *executable, char 
 cl_int rt_gen_build(struct tg_engine *engine, const char *source, char **log,
                     struct tg_module **executable)
 {
-    struct tg_module *built = NULL;
-    cl_int error = tg_build(&tg_gen_language, source, NULL, log, &built);
+    struct tg_module *built = nullptr;
+    cl_int error = tg_build(&tg_gen_language, source, nullptr, log, &built);
     if (error || (error = rt_gen_load(engine, built, log)))
         tg_module_release(built);
     else

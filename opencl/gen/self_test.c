@@ -63,7 +63,7 @@ static enum tg_status mirror(const struct test *test)
     rt_gen_set_image(&call, 0, test->images[1], format);
     rt_gen_set_image(&call, 1, test->images[0], format);
     rt_gen_set_buffer(&call, 2, test->count.memory);
-    return rt_gen_call_start(&call, NULL);
+    return rt_gen_call_start(&call, nullptr);
 }
 
 static enum tg_status run(struct test *test)
@@ -75,12 +75,12 @@ static enum tg_status run(struct test *test)
         test->pixels[i / SIDE_PX][i % SIDE_PX] = pixel_at(i % SIDE_PX, i / SIDE_PX);
     enum tg_status status = allocate(test);
     if (status == TG_OK)
-        status = tg_write(test->engine, &images[0], NULL, &rows);
+        status = tg_write(test->engine, &images[0], nullptr, &rows);
     if (status == TG_OK)
-        status = tg_copy_with(test->engine, &images[0], NULL, &images[1], NULL, &blit);
+        status = tg_copy_with(test->engine, &images[0], nullptr, &images[1], nullptr, &blit);
     if (status == TG_OK)
         status = mirror(test);
-    return status == TG_OK ? tg_read(test->engine, &images[0], NULL, &rows) : status;
+    return status == TG_OK ? tg_read(test->engine, &images[0], nullptr, &rows) : status;
 }
 
 static bool is_right(const struct test *test)

@@ -24,20 +24,20 @@ enum tg_status rt_gen_stand_in_init(struct rt_gen_stand_in *stand_in, cl_mem ima
         .depth_px = given->dim == TG_DIM_3D ? level->slices : 1,
         .layers = given->dim == TG_DIM_3D ? 1 : level->slices,
     };
-    stand_in->memory = (struct tg_memory){ 0 };
+    stand_in->memory = (struct tg_memory){};
     enum tg_status status = tg_i915_surface_init(engine, &stand_in->surface, &desc);
     if (status == TG_OK)
         status = tg_i915_alloc_surface(engine, &stand_in->surface, &stand_in->memory);
     if (status != TG_OK)
         return status;
     /* Even for a kernel that only writes, since it may leave some pixels alone. */
-    return tg_copy(engine, &(struct tg_image){ given, image->storage.memory }, NULL,
-                   &(struct tg_image){ &stand_in->surface, stand_in->memory }, NULL);
+    return tg_copy(engine, &(struct tg_image){ given, image->storage.memory }, nullptr,
+                   &(struct tg_image){ &stand_in->surface, stand_in->memory }, nullptr);
 }
 
 enum tg_status rt_gen_stand_in_return(const struct rt_gen_stand_in *stand_in, cl_mem image)
 {
     return tg_copy(image->context->device->engine,
-                   &(struct tg_image){ &stand_in->surface, stand_in->memory }, NULL,
-                   &(struct tg_image){ &image->surface, image->storage.memory }, NULL);
+                   &(struct tg_image){ &stand_in->surface, stand_in->memory }, nullptr,
+                   &(struct tg_image){ &image->surface, image->storage.memory }, nullptr);
 }

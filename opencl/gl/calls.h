@@ -18,7 +18,7 @@
     X(TexSubImage2D) X(UnmapBuffer)
 // clang-format on
 
-#define RT_GL_POINTER(name) __typeof__(gl##name) *(name);
+#define RT_GL_POINTER(name) typeof(gl##name) *(name);
 extern struct rt_gl_calls {
     RT_GL_CALLS(RT_GL_POINTER)
 } rt_gl_calls;

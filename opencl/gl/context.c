@@ -17,7 +17,7 @@
     X(BindAPI) X(CreateContext) X(DestroyContext) X(MakeCurrent) X(QueryContext) X(ReleaseThread)
 // clang-format on
 
-#define EGL_POINTER(name) __typeof__(egl##name) *(name);
+#define EGL_POINTER(name) typeof(egl##name) *(name);
 static struct {
     EGL_CALLS(EGL_POINTER)
 } egl;
@@ -35,7 +35,7 @@ struct rt_gl {
 static void load(void)
 {
     void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
-    __typeof__(eglGetProcAddress) *find = library ? dlsym(library, "eglGetProcAddress") : NULL;
+    typeof(eglGetProcAddress) *find = library ? dlsym(library, "eglGetProcAddress") : nullptr;
 #define FIND_EGL(name) &&(egl.name = (void *)find("egl" #name))
 #define FIND_GL(name) &&(GL(name) = (void *)find("gl" #name))
     is_loaded = find EGL_CALLS(FIND_EGL) RT_GL_CALLS(FIND_GL);
@@ -59,7 +59,7 @@ static void *serve(void *data)
          egl.MakeCurrent(gl->display, EGL_NO_SURFACE, EGL_NO_SURFACE, gl->ours)))
         visit->result = visit->task(visit->data);
     egl.ReleaseThread();
-    return NULL;
+    return nullptr;
 }
 
 /* EGL has exit handlers, as LLVM has. */
@@ -71,7 +71,7 @@ static cl_int run_apart(struct visit visit)
     pthread_t thread;
     pthread_mutex_lock(&visit.gl->lock);
     if (tg_thread_start(&thread, serve, &visit) == TG_OK)
-        pthread_join(thread, NULL);
+        pthread_join(thread, nullptr);
     pthread_mutex_unlock(&visit.gl->lock);
     tg_exit_release();
     return visit.result;

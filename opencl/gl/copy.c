@@ -20,7 +20,7 @@ static void copy_bytes(const struct rt_gl_copy *copy)
         GL(BufferData)(ours, size_B, copy->view.data, GL_STREAM_DRAW);
         GL(CopyBufferSubData)(ours, theirs, 0, offset_B, size_B);
     } else {
-        GL(BufferData)(ours, size_B, NULL, GL_STREAM_READ);
+        GL(BufferData)(ours, size_B, nullptr, GL_STREAM_READ);
         GL(CopyBufferSubData)(theirs, ours, offset_B, 0, size_B);
         const void *bytes = GL(MapBufferRange)(ours, 0, size_B, GL_MAP_READ_BIT);
         if (bytes)
@@ -57,9 +57,8 @@ static struct stage open_stage(GLenum their_format, uint32_t element_B, size_t w
     GL(BindTexture)(GL_TEXTURE_2D, stage.texture);
     GL(TexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     GL(TexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    GL(TexImage2D)
-    (GL_TEXTURE_2D, 0, (GLint)stage.internal_format, stage.width_px, stage.height_px, 0,
-     stage.format, stage.type, NULL);
+    GL(TexImage2D)(GL_TEXTURE_2D, 0, (GLint)stage.internal_format, stage.width_px, stage.height_px,
+                   0, stage.format, stage.type, nullptr);
     return stage;
 }
 
@@ -76,9 +75,8 @@ static void copy_slice(const struct rt_gl_object *object, size_t slice, const st
     if (theirs.target == GL_TEXTURE_CUBE_MAP)
         theirs.z = (GLint)(object->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X);
     struct end from = is_to_gl ? ours : theirs, to = is_to_gl ? theirs : ours;
-    GL(CopyImageSubData)
-    (from.name, from.target, from.level, 0, 0, from.z, to.name, to.target, to.level, 0, 0, to.z,
-     stage->width_px, stage->height_px, 1);
+    GL(CopyImageSubData)(from.name, from.target, from.level, 0, 0, from.z, to.name, to.target,
+                         to.level, 0, 0, to.z, stage->width_px, stage->height_px, 1);
 }
 
 static void copy_pixels(const struct rt_gl_copy *copy)
@@ -91,15 +89,13 @@ static void copy_pixels(const struct rt_gl_copy *copy)
     GL(BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
     GL(FramebufferTexture2D)(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, stage.texture, 0);
     GL(PixelStorei)(copy->is_to_gl ? GL_UNPACK_ALIGNMENT : GL_PACK_ALIGNMENT, 1);
-    GL(PixelStorei)
-    (copy->is_to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH,
-     (GLint)(copy->view.row_pitch_B / copy->element_B));
+    GL(PixelStorei)(copy->is_to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH,
+                    (GLint)(copy->view.row_pitch_B / copy->element_B));
     for (size_t slice = 0; slice < object->size[2]; slice++) {
         char *pixels = (char *)copy->view.data + slice * copy->view.slice_pitch_B;
         if (copy->is_to_gl)
-            GL(TexSubImage2D)
-            (GL_TEXTURE_2D, 0, 0, 0, stage.width_px, stage.height_px, stage.format, stage.type,
-             pixels);
+            GL(TexSubImage2D)(GL_TEXTURE_2D, 0, 0, 0, stage.width_px, stage.height_px, stage.format,
+                              stage.type, pixels);
         copy_slice(object, slice, &stage, copy->is_to_gl);
         if (!copy->is_to_gl)
             GL(ReadPixels)(0, 0, stage.width_px, stage.height_px, stage.format, stage.type, pixels);

@@ -37,7 +37,7 @@ static void read_forced_tiling(struct rt_device_info *info)
     if (tg_tiling_from_name(name, &desc.tiling) != TG_OK || !rt_kernels_address(desc.tiling))
         fprintf(stderr, "tegula: ignoring TEGULA_TILING=%s: it takes linear, x, y or tile4\n",
                 name);
-    else if (tg_surface_init(&(struct tg_surface){ 0 }, &desc) != TG_OK)
+    else if (tg_surface_init(&(struct tg_surface){}, &desc) != TG_OK)
         fprintf(stderr, "tegula: ignoring TEGULA_TILING=%s on %s, which lacks it\n", name,
                 info->name);
     else
@@ -91,8 +91,8 @@ static void probe_all(void)
         cl_device_id device = &devices[device_count];
         if (!probes[i](device))
             continue;
-        rt_object_init(&device->object, RT_DEVICE, NULL);
-        rt_object_init(&device->platform.object, RT_PLATFORM, NULL);
+        rt_object_init(&device->object, RT_DEVICE, nullptr);
+        rt_object_init(&device->platform.object, RT_PLATFORM, nullptr);
         device->platform.device = device;
         rt_scheduler_init(&device->scheduler);
         const struct tg_language *language = device->info.language;
@@ -108,7 +108,7 @@ cl_device_id rt_device_at(cl_uint index)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, probe_all);
-    return index < device_count ? &devices[index] : NULL;
+    return index < device_count ? &devices[index] : nullptr;
 }
 
 cl_int rt_device_start(cl_device_id device)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static _Thread_local unsigned callback_depth;
+static thread_local unsigned callback_depth;
 
 static void destroy(void *object)
 {
@@ -17,7 +17,7 @@ cl_event rt_event_create(cl_context context, cl_command_queue queue,
 {
     cl_event event = malloc(sizeof *event + edge_count * sizeof event->edges[0]);
     if (!event)
-        return NULL;
+        return nullptr;
     *event = (struct _cl_event){
         .context = rt_hold(context),
         .queue = rt_hold(queue),
@@ -31,7 +31,7 @@ cl_event rt_event_create(cl_context context, cl_command_queue queue,
 struct rt_callback *rt_event_advance(cl_event event, cl_int status)
 {
     event->status = status;
-    struct rt_callback *due = NULL;
+    struct rt_callback *due = nullptr;
     for (struct rt_callback **link = &event->callbacks; *link;) {
         struct rt_callback *callback = *link;
         if (callback->trigger < status) {

@@ -1,3 +1,4 @@
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ struct rt_launch *rt_launch_create(struct tg_module *executable,
         size_B += value_size_B(&kernel->args[i]);
     struct rt_launch *launch = calloc(1, size_B);
     if (!launch)
-        return NULL;
+        return nullptr;
     *launch = (struct rt_launch){ .size_B = head_B, .executable = executable, .kernel = kernel };
     for (uint32_t i = 0; i < kernel->arg_count; i++) {
         launch->args[i].value_offset_B = launch->size_B;
@@ -31,7 +32,7 @@ uint64_t rt_launch_local_B(const struct rt_launch *launch)
 {
     uint64_t total_B = launch->kernel->local_B;
     for (uint32_t i = 0; i < launch->kernel->arg_count; i++)
-        if (__builtin_add_overflow(total_B, launch->args[i].local_B, &total_B))
+        if (ckd_add(&total_B, total_B, launch->args[i].local_B))
             return UINT64_MAX;
     return total_B;
 }
@@ -43,7 +44,7 @@ void rt_launch_report(const struct rt_launch *launch, const char *reason)
     if (!context->notify ||
         asprintf(&text, "cannot run the kernel %s: %s", launch->kernel->name, reason) < 0)
         return;
-    context->notify(text, NULL, 0, context->notify_data);
+    context->notify(text, nullptr, 0, context->notify_data);
     free(text);
 }
 

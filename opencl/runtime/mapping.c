@@ -5,21 +5,21 @@
 
 struct rt_staging {
     size_t size_B;
-    _Alignas(RT_BUFFER_ALIGN_B) uint8_t bytes[];
+    alignas(RT_BUFFER_ALIGN_B) uint8_t bytes[];
 };
 
 /* A spare that is too small is freed, since a larger will take its place. */
 static struct rt_staging *take_staging(cl_context context, size_t size_B)
 {
     for (size_t i = 0; i < TG_COUNT(context->spare_stagings); i++) {
-        struct rt_staging *spare = atomic_exchange(&context->spare_stagings[i], NULL);
+        struct rt_staging *spare = atomic_exchange(&context->spare_stagings[i], nullptr);
         if (spare && spare->size_B >= size_B)
             return spare;
         free(spare);
     }
     void *block;
     if (posix_memalign(&block, RT_BUFFER_ALIGN_B, sizeof(struct rt_staging) + size_B))
-        return NULL;
+        return nullptr;
     struct rt_staging *made = block;
     made->size_B = size_B;
     return made;
@@ -89,7 +89,7 @@ cl_int rt_mapping_create(cl_mem memory, const struct rt_region *region, cl_map_f
 bool rt_mapping_attach(cl_mem memory, struct rt_mapping *mapping)
 {
     pthread_mutex_lock(&memory->lock);
-    struct rt_mapping *other = mapping->writes ? memory->mappings : NULL;
+    struct rt_mapping *other = mapping->writes ? memory->mappings : nullptr;
     while (other && !(other->writes && rt_regions_meet(&other->region, &mapping->region)))
         other = other->next;
     if (!other) {

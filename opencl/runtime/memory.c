@@ -29,7 +29,7 @@ cl_mem rt_memory_create(cl_context context, cl_mem_object_type type, cl_mem_flag
 {
     cl_mem memory = malloc(sizeof *memory);
     if (!memory)
-        return NULL;
+        return nullptr;
     *memory = (struct _cl_mem){
         .context = rt_hold(context), .type = type, .flags = flags, .lock = PTHREAD_MUTEX_INITIALIZER
     };
@@ -57,7 +57,7 @@ static enum tg_status find_side(struct tg_image image, const struct rt_region *r
 
 static const struct tg_surface *surface_of(cl_mem memory)
 {
-    return memory->type == CL_MEM_OBJECT_BUFFER ? NULL : &memory->surface;
+    return memory->type == CL_MEM_OBJECT_BUFFER ? nullptr : &memory->surface;
 }
 
 enum tg_status rt_memory_side(cl_mem memory, const struct rt_region *region, struct tg_side *side,
@@ -115,7 +115,7 @@ cl_int rt_memory_allocate(cl_mem memory, void *host_ptr, bool in_place)
 
 static void *advance(void *data, size_t offset_B)
 {
-    return data ? (char *)data + offset_B : NULL;
+    return data ? (char *)data + offset_B : nullptr;
 }
 
 void rt_memory_share(cl_mem memory, cl_mem parent, size_t offset_B, size_t size_B)

@@ -20,7 +20,7 @@ cl_program rt_program_create(cl_context context)
 {
     cl_program program = malloc(sizeof *program);
     if (!program)
-        return NULL;
+        return nullptr;
     *program = (struct _cl_program){ .context = rt_hold(context),
                                      .lock = PTHREAD_MUTEX_INITIALIZER,
                                      .status = CL_BUILD_NONE };
@@ -32,7 +32,7 @@ struct tg_module *rt_program_executable(cl_program program)
 {
     bool is_built = program->status == CL_BUILD_SUCCESS &&
                     tg_module_type(program->module) == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-    return is_built ? program->module : NULL;
+    return is_built ? program->module : nullptr;
 }
 
 cl_int rt_program_begin_build(cl_program program, const char *options)
@@ -79,7 +79,7 @@ cl_kernel rt_kernel_create(cl_program program, const struct tg_kernel_info *info
     if (!kernel || !next) {
         free(kernel);
         free(next);
-        return NULL;
+        return nullptr;
     }
     *kernel = (struct _cl_kernel){ .program = rt_hold(program),
                                    .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -15,7 +15,7 @@ static const uint64_t doze_ns = 1000000;
 void rt_scheduler_forget_threads(struct rt_scheduler *scheduler)
 {
     tg_steady_cond_init(&scheduler->has_work);
-    pthread_cond_init(&scheduler->has_progress, NULL);
+    pthread_cond_init(&scheduler->has_progress, nullptr);
     scheduler->has_worker = scheduler->is_dozing = false;
 }
 
@@ -27,7 +27,7 @@ void rt_scheduler_init(struct rt_scheduler *scheduler)
 
 static cl_ulong profiling_ns(cl_command_queue queue)
 {
-    struct timespec now = { 0 };
+    struct timespec now = {};
     if (queue->flags & CL_QUEUE_PROFILING_ENABLE)
         clock_gettime(CLOCK_MONOTONIC, &now);
     return (cl_ulong)now.tv_sec * 1000000000 + (cl_ulong)now.tv_nsec;
@@ -67,14 +67,14 @@ static void leave_queue(cl_event event)
     *(event->older ? &event->older->newer : &queue->oldest) = event->newer;
     *(event->newer ? &event->newer->older : &queue->newest) = event->older;
     if (queue->barrier == event)
-        queue->barrier = NULL;
+        queue->barrier = nullptr;
 }
 
 /* Returns the callbacks that are due. */
 static struct rt_callback *end(struct rt_scheduler *scheduler, cl_event event, cl_int status)
 {
     /* Edges were pushed, so reversing them readies commands in the order of their enqueueing. */
-    struct rt_edge *edges = NULL;
+    struct rt_edge *edges = nullptr;
     for (struct rt_edge *edge; (edge = event->dependants); edges = edge) {
         event->dependants = edge->next;
         edge->next = edges;
@@ -107,7 +107,7 @@ static void run_and_unlock(struct rt_scheduler *scheduler, cl_event event)
     cl_command_queue queue = event->queue;
     bool is_doomed = event->is_doomed;
     cl_int status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-    struct rt_callback *due = is_doomed ? NULL : rt_event_advance(event, CL_RUNNING);
+    struct rt_callback *due = is_doomed ? nullptr : rt_event_advance(event, CL_RUNNING);
     pthread_mutex_unlock(&scheduler->lock);
 
     rt_event_call(event, due, CL_RUNNING);
@@ -168,7 +168,7 @@ static void *work(void *data)
         else
             pthread_cond_wait(&scheduler->has_work, &scheduler->lock);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool find_worker(struct rt_scheduler *scheduler)
@@ -190,7 +190,7 @@ static bool is_in_order(cl_command_queue queue)
 static cl_int await(struct rt_scheduler *scheduler, cl_event event)
 {
     while (event->status > CL_COMPLETE) {
-        cl_event next = NULL;
+        cl_event next = nullptr;
         if (event->queue)
             next = event->follows_all ? event->queue->oldest : event;
         run_or_sleep(scheduler, next);
@@ -219,7 +219,7 @@ static void depend(cl_event event, cl_event on)
 /* The next command that one which follows all must name: those before it are implied. */
 static cl_event next_to_follow(cl_event followed)
 {
-    return followed->follows_all ? NULL : followed->older;
+    return followed->follows_all ? nullptr : followed->older;
 }
 
 /* Makes the command's event, and its edges. Returns NULL with nothing changed. */
@@ -229,13 +229,13 @@ static cl_event join_queue(cl_command_queue queue, const struct rt_command *comm
     bool is_barrier = command->type == CL_COMMAND_BARRIER;
     bool follows_all = is_in_order(queue) ||
                        (!order.wait_count && (is_barrier || command->type == CL_COMMAND_MARKER));
-    cl_event first = follows_all ? queue->newest : NULL;
+    cl_event first = follows_all ? queue->newest : nullptr;
     size_t edge_count = (size_t)order.wait_count + 1;
     for (cl_event older = first; older; older = next_to_follow(older))
         edge_count++;
     cl_event event = rt_event_create(queue->context, queue, command, edge_count);
     if (!event)
-        return NULL;
+        return nullptr;
 
     for (cl_uint i = 0; i < order.wait_count; i++)
         depend(event, order.wait_list[i]);
@@ -287,7 +287,7 @@ cl_int rt_enqueue(cl_command_queue queue, const struct rt_command *command, stru
         return error;
     }
     pthread_mutex_lock(&scheduler->lock);
-    cl_event event = find_worker(scheduler) ? join_queue(queue, command, order) : NULL;
+    cl_event event = find_worker(scheduler) ? join_queue(queue, command, order) : nullptr;
     if (!event) {
         pthread_mutex_unlock(&scheduler->lock);
         dispose(command);
@@ -351,7 +351,7 @@ bool rt_signal(cl_event event, cl_int status)
     rt_hold(event); /* a waiter or a callback may release it */
     pthread_mutex_lock(&scheduler->lock);
     bool is_first = event->status > CL_COMPLETE;
-    struct rt_callback *due = is_first ? end(scheduler, event, status) : NULL;
+    struct rt_callback *due = is_first ? end(scheduler, event, status) : nullptr;
     flush(scheduler);
     pthread_mutex_unlock(&scheduler->lock);
     rt_event_call(event, due, status);

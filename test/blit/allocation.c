@@ -35,13 +35,13 @@ START_TEST(transfers_allocate_nothing)
     struct tg_engine *engine;
     ASSERT_OK(tg_host_engine_create(&(struct tg_host_desc){ .threads = 3 }, &engine));
     const struct tg_box small = { 1, 1, 5, 5 };
-    const struct tg_box *box = _i ? &small : NULL;
+    const struct tg_box *box = _i ? &small : nullptr;
 
     /* Check's own assertions allocate. */
     test_fail_call(-1);
     int failures = tg_write(engine, &images[0], box, &linear) != TG_OK;
-    failures += tg_fill(engine, &images[1], box, &(union tg_color){ { 0 } }) != TG_OK;
-    failures += tg_copy(engine, &images[0], box, &images[1], NULL) != TG_OK;
+    failures += tg_fill(engine, &images[1], box, &(union tg_color){}) != TG_OK;
+    failures += tg_copy(engine, &images[0], box, &images[1], nullptr) != TG_OK;
     failures += tg_read(engine, &images[1], box, &linear) != TG_OK;
     int allocations = test_calls();
     ck_assert_int_eq(failures, 0);
@@ -86,7 +86,7 @@ START_TEST(an_import_may_find_no_memory)
     ck_assert(!ftruncate(desc.fds[0], 4096) && !ftruncate(desc.fds[1], 4096));
     int free_fd = dup(0);
     close(free_fd);
-    struct tg_dmabuf *dmabuf = NULL;
+    struct tg_dmabuf *dmabuf = nullptr;
     for (int call = 0; call < 3; call++) {
         test_fail_call(call);
         enum tg_status status = tg_dmabuf_import(&desc, &dmabuf);
@@ -102,7 +102,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("allocation");
     TCase *tcase = test_case(suite, "allocation");
-    tcase_add_checked_fixture(tcase, set_up, NULL);
+    tcase_add_checked_fixture(tcase, set_up, nullptr);
     tcase_add_loop_test(tcase, transfers_allocate_nothing, 0, 2);
     tcase_add_test(tcase, each_failure_gives_a_status);
     tcase_add_test(tcase, an_import_may_find_no_memory);

@@ -122,12 +122,12 @@ static void convert_row(struct tg_engine *engine, enum tg_format from, const uin
                                 .size_B = count * tg_format_info(to)->element_B,
                                 .format = to };
     ASSERT_OK(tg_read(engine, &(struct tg_image){ &surface, tg_host_memory(in, surface.size_B) },
-                      NULL, &linear));
+                      nullptr, &linear));
 }
 
 static struct tg_engine *engine_with(enum tg_isa isa)
 {
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     enum tg_status status = tg_host_engine_create(&(struct tg_host_desc){ 3, isa }, &engine);
     ck_assert(status == TG_OK || status == TG_ERROR_ISA);
     return engine;
@@ -154,7 +154,7 @@ START_TEST(every_pair_of_formats_is_correctly_rounded)
                     color.f[c] = (float)test_between(&seed, 0, 3000000) / 2000000 - 0.25F;
                 tg_format_pack(from, &color, in + i * info->element_B);
             }
-            convert_row(NULL, from, in, to, out, COUNT_PX);
+            convert_row(nullptr, from, in, to, out, COUNT_PX);
             expect_converted(from, in, to, out, COUNT_PX);
             pairs++;
         }
@@ -207,7 +207,7 @@ START_TEST(every_code_is_correctly_rounded)
                        << info->channels[c].start_bit;
         memcpy(in + i * info->element_B, &element, info->element_B);
     }
-    convert_row(NULL, pair.from, in, pair.to, out, count);
+    convert_row(nullptr, pair.from, in, pair.to, out, count);
     expect_converted(pair.from, in, pair.to, out, count);
 
     uint8_t *want = test_duplicate(out, out_B);
@@ -244,7 +244,7 @@ START_TEST(floats_round_correctly_between_all_codes)
         in[3 * code + 1] = nextafterf((float)middle, 0);
         in[3 * code + 2] = nextafterf((float)middle, INFINITY);
     }
-    convert_row(NULL, TG_FORMAT_R32_FLOAT, (uint8_t *)in, targets[_i], out, count);
+    convert_row(nullptr, TG_FORMAT_R32_FLOAT, (uint8_t *)in, targets[_i], out, count);
     expect_converted(TG_FORMAT_R32_FLOAT, (uint8_t *)in, targets[_i], out, count);
     free(in);
     free(out);
@@ -254,7 +254,7 @@ END_TEST
 /* With single rows proven above, the common suite's check of whole transfers can rely on them. */
 START_TEST(converting_transfers_match_the_model)
 {
-    const struct test_rig rig = test_host_rig("host", NULL);
+    const struct test_rig rig = test_host_rig("host", nullptr);
     struct tg_engine *engine = engine_with(_i);
     for (uint64_t round = 0; round < 10 * COUNT(pairs); round++) {
         uint64_t seed = round;
@@ -285,7 +285,7 @@ START_TEST(large_conversions_match_the_model)
         { TG_TILING_4, { TG_FORMAT_R8G8B8A8_UNORM, TG_FORMAT_B8G8R8X8_UNORM }, true },
         { TG_TILING_Y, { TG_FORMAT_B8G8R8X8_UNORM, TG_FORMAT_R8G8B8_UNORM } },
     };
-    const struct test_rig rig = test_host_rig("host", NULL);
+    const struct test_rig rig = test_host_rig("host", nullptr);
     struct tg_engine *engine = engine_with(TG_ISA_BEST);
     struct pair pair = cases[_i].pair;
     bool writes = cases[_i].writes;
@@ -313,7 +313,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tcase, every_code_is_correctly_rounded, 0, COUNT(pairs));
     tcase_add_loop_test(tcase, floats_round_correctly_between_all_codes, 0, 3);
     for (int isa = TG_ISA_PORTABLE; isa < TG_ISA_COUNT; isa++) {
-        struct tg_engine *engine = NULL;
+        struct tg_engine *engine = nullptr;
         if (tg_host_engine_create(&(struct tg_host_desc){ 1, isa }, &engine) == TG_OK)
             tcase_add_loop_test(tcase, converting_transfers_match_the_model, isa, isa + 1);
         tg_engine_destroy(engine);

@@ -12,7 +12,7 @@
 
 static struct tg_engine *engine_of(uint32_t threads, enum tg_isa isa)
 {
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     ASSERT_OK(tg_host_engine_create(&(struct tg_host_desc){ threads, isa }, &engine));
     return engine;
 }
@@ -45,14 +45,14 @@ START_TEST(plain_calls_match_the_model)
         uint64_t seed = round;
         struct tg_surface_desc desc = test_random_desc(&seed, rigs, test_random_format(&seed), 50);
         struct test_image image;
-        test_image_init(&image, rigs, NULL, &desc, &seed);
+        test_image_init(&image, rigs, nullptr, &desc, &seed);
         struct tg_box box = test_random_box(&seed, &image.surface);
         struct tg_linear linear = test_random_linear(&seed, &image.surface, &box);
         if (round % 2) {
-            ASSERT_OK(tg_write(NULL, &image.image, &box, &linear));
+            ASSERT_OK(tg_write(nullptr, &image.image, &box, &linear));
             test_model_write(&image, &box, &linear);
         } else {
-            ASSERT_OK(tg_read(NULL, &image.image, &box, &linear));
+            ASSERT_OK(tg_read(nullptr, &image.image, &box, &linear));
             test_model_expect(&image, &box, &linear);
         }
         test_guarded_free(linear.data, linear.size_B);
@@ -69,7 +69,7 @@ START_TEST(every_instruction_set_and_thread_count_agree)
     uint64_t seed = (uint64_t)_i;
     struct tg_surface_desc desc = frame(tilings[_i], 2100, 1600);
     struct test_image image;
-    test_image_init(&image, rigs, NULL, &desc, &seed);
+    test_image_init(&image, rigs, nullptr, &desc, &seed);
     const struct tg_box box = { 7, 3, 2087, 1590 };
     struct tg_linear linear = test_random_linear(&seed, &image.surface, &box);
     uint8_t *blank = test_duplicate(image.model, image.surface.size_B);
@@ -110,8 +110,8 @@ START_TEST(whole_deep_tiles_match_the_model)
     desc.depth_px = 48;
     desc.levels = 2;
     struct test_image from, to;
-    test_image_init(&from, rigs, NULL, &desc, &seed);
-    test_image_init(&to, rigs, NULL, &desc, &seed);
+    test_image_init(&from, rigs, nullptr, &desc, &seed);
+    test_image_init(&to, rigs, nullptr, &desc, &seed);
     const struct tg_box boxes[] = {
         { 0, 0, 70, 96, 0, 48 },
         { 3, 32, 30, 32, 16, 16 },
@@ -121,13 +121,13 @@ START_TEST(whole_deep_tiles_match_the_model)
     struct tg_box box = boxes[_i];
     struct tg_linear pixels = test_random_linear(&seed, &from.surface, &box);
     test_model_read(&from, &box, &pixels);
-    ASSERT_OK(tg_copy(NULL, &from.image, &box, &to.image, &corners[_i]));
+    ASSERT_OK(tg_copy(nullptr, &from.image, &box, &to.image, &corners[_i]));
     box = (struct tg_box){ corners[_i].x_px, corners[_i].y_px, box.width_px,     box.height_px,
                            corners[_i].z,    box.slices,       corners[_i].level };
     test_model_write(&to, &box, &pixels);
     test_image_check(&to);
 
-    ASSERT_OK(tg_fill(NULL, &to.image, &box, &(union tg_color){ { 1, 1, 1, 1 } }));
+    ASSERT_OK(tg_fill(nullptr, &to.image, &box, &(union tg_color){ { 1, 1, 1, 1 } }));
     memset(pixels.data, 0xff, pixels.size_B);
     test_model_write(&to, &box, &pixels);
     test_guarded_free(pixels.data, pixels.size_B);
@@ -142,9 +142,10 @@ START_TEST(linear_memory_is_mapped_in_place)
     struct tg_surface_desc desc = frame(TG_TILING_LINEAR, 100, 100);
     desc.row_pitch_B = 448;
     struct test_image image;
-    test_image_init(&image, rigs, NULL, &desc, &seed);
+    test_image_init(&image, rigs, nullptr, &desc, &seed);
     struct tg_mapping mapping;
-    ASSERT_OK(tg_map(NULL, &image.image, &(struct tg_box){ 3, 10, 5, 5 }, TG_MAP_WRITE, &mapping));
+    ASSERT_OK(
+        tg_map(nullptr, &image.image, &(struct tg_box){ 3, 10, 5, 5 }, TG_MAP_WRITE, &mapping));
     ck_assert_ptr_eq(mapping.pixels.data, (uint8_t *)image.image.memory.handle + 4492);
     ck_assert_uint_eq(mapping.pixels.row_pitch_B, 448);
     ASSERT_OK(tg_unmap(&mapping));
@@ -180,7 +181,7 @@ static void fill_large_image(struct tg_engine *engine)
     struct tg_surface_desc desc = frame(TG_TILING_Y, 1024, 1024);
     struct test_image image;
     test_image_init(&image, rigs, engine, &desc, &seed);
-    ASSERT_OK(tg_fill(engine, &image.image, NULL, &(union tg_color){ { 1, 1, 1, 1 } }));
+    ASSERT_OK(tg_fill(engine, &image.image, nullptr, &(union tg_color){ { 1, 1, 1, 1 } }));
     memset(image.model, 0xff, image.surface.size_B);
     test_image_finish(&image);
 }
@@ -202,7 +203,7 @@ static void count_those_before(void *data, uint64_t index)
 
 START_TEST(nested_loops_call_each_task_once)
 {
-    struct tally tally = { _i ? engine_of(_i, TG_ISA_BEST) : NULL };
+    struct tally tally = { _i ? engine_of(_i, TG_ISA_BEST) : nullptr };
     ck_assert_uint_eq(tg_engine_threads(tally.engine), _i ? _i : 1);
     tg_engine_for_each(tally.engine, COUNT(tally.calls), count_those_before, &tally);
     for (size_t i = 0; i < COUNT(tally.calls); i++)
@@ -256,8 +257,8 @@ static void use_every_thread(struct tg_engine *engine, bool with_a_fence)
     struct tg_fence *fence;
     ASSERT_OK(tg_surface_init(
         &surface, &(struct tg_surface_desc){ TG_FORMAT_R8_UINT, TG_TILING_LINEAR, .width_px = 1 }));
-    ASSERT_OK(tg_fill_with(engine, &(struct tg_image){ &surface, tg_host_memory(&pixel, 1) }, NULL,
-                           &(union tg_color){ .u = { 7 } },
+    ASSERT_OK(tg_fill_with(engine, &(struct tg_image){ &surface, tg_host_memory(&pixel, 1) },
+                           nullptr, &(union tg_color){ .u = { 7 } },
                            &(struct tg_options){ .fence = &fence }));
     ASSERT_OK(tg_fence_wait(fence, TG_FOREVER));
     tg_fence_release(fence);
@@ -300,7 +301,7 @@ START_TEST(five_gibibytes_round_trip)
 
     /* And in one transfer. */
     const struct tg_image image = { &surface, tg_host_memory(data, surface.size_B) };
-    ASSERT_OK(tg_fill(engine, &image, NULL, &(union tg_color){ { 0 } }));
+    ASSERT_OK(tg_fill(engine, &image, nullptr, &(union tg_color){}));
     ck_assert(data[0] == 0 && memcmp(data, data + 1, surface.size_B - 1) == 0);
     tg_engine_destroy(engine);
     test_guarded_free(data, surface.size_B);

@@ -78,7 +78,7 @@ struct tg_surface_desc test_random_desc(uint64_t *seed, const struct test_rig *r
 
         struct tg_surface surface;
         if (tg_surface_init(&surface, &desc) == TG_OK &&
-            tg_surface_offset_B(&surface, (struct tg_point){ 0 }, &(uint64_t){ 0 }) == TG_OK)
+            tg_surface_offset_B(&surface, (struct tg_point){}, &(uint64_t){}) == TG_OK)
             return desc;
     }
 }
@@ -189,8 +189,8 @@ static void convert_rows(const struct tg_linear *to, const struct tg_linear *fro
             struct tg_linear linear = { .data = out,
                                         .size_B = to->row_pitch_B,
                                         .format = to->format };
-            if (tg_read(NULL, &(struct tg_image){ &row, tg_host_memory(in, row.size_B) }, NULL,
-                        &linear) != TG_OK)
+            if (tg_read(nullptr, &(struct tg_image){ &row, tg_host_memory(in, row.size_B) },
+                        nullptr, &linear) != TG_OK)
                 ck_abort_msg("a row was not converted");
         }
     }

@@ -34,19 +34,19 @@ static void expect_no_change(void)
 
 static void refuse_rows(const struct tg_box *box, const struct tg_linear *rows, enum tg_status why)
 {
-    ASSERT_STATUS(tg_read(NULL, &image, box, rows), why);
-    ASSERT_STATUS(tg_write(NULL, &image, box, rows), why);
+    ASSERT_STATUS(tg_read(nullptr, &image, box, rows), why);
+    ASSERT_STATUS(tg_write(nullptr, &image, box, rows), why);
     ck_assert_str_ne(tg_status_string(why), tg_status_string((enum tg_status)9999));
 }
 
 static void refuse_all(const struct tg_box *box, enum tg_status why)
 {
     refuse_rows(box, &linear, why);
-    ASSERT_STATUS(tg_fill(NULL, &image, box, &(union tg_color){ { 0 } }), why);
+    ASSERT_STATUS(tg_fill(nullptr, &image, box, &(union tg_color){}), why);
     const struct tg_image other = { &surface, tg_host_memory(pixels, sizeof pixels) };
-    ASSERT_STATUS(tg_copy(NULL, &image, box, &other, NULL), why);
-    struct tg_mapping mapping = { 0 };
-    ASSERT_STATUS(tg_map(NULL, &image, box, TG_MAP_DISCARD, &mapping), why);
+    ASSERT_STATUS(tg_copy(nullptr, &image, box, &other, nullptr), why);
+    struct tg_mapping mapping = {};
+    ASSERT_STATUS(tg_map(nullptr, &image, box, TG_MAP_DISCARD, &mapping), why);
     ck_assert_ptr_null(mapping.state);
 }
 
@@ -66,29 +66,29 @@ START_TEST(bad_boxes)
     refuse_all(&(struct tg_box){ 2, 0, 4, 4 }, TG_ERROR_BOX_SPLITS_BLOCK);
     refuse_all(&(struct tg_box){ 0, 0, 4, 17 }, TG_ERROR_BOX_SPLITS_BLOCK);
     linear.flip = true;
-    refuse_rows(NULL, &linear, TG_ERROR_NO_CONVERSION);
+    refuse_rows(nullptr, &linear, TG_ERROR_NO_CONVERSION);
 }
 END_TEST
 
 START_TEST(bad_images)
 {
     image.memory.size_B--;
-    refuse_all(NULL, TG_ERROR_IMAGE_MEMORY_TOO_SMALL);
+    refuse_all(nullptr, TG_ERROR_IMAGE_MEMORY_TOO_SMALL);
     image.memory.size_B++;
     image.memory.kind = TG_MEMORY_OPENCL;
-    refuse_all(NULL, TG_ERROR_MEMORY_KIND);
+    refuse_all(nullptr, TG_ERROR_MEMORY_KIND);
     image.memory.kind = TG_MEMORY_KIND_COUNT;
-    refuse_all(NULL, TG_ERROR_ENUM);
-    image.memory.handle = NULL;
-    refuse_all(NULL, TG_ERROR_NULL);
+    refuse_all(nullptr, TG_ERROR_ENUM);
+    image.memory.handle = nullptr;
+    refuse_all(nullptr, TG_ERROR_NULL);
 
     lay_out((struct tg_surface_desc){ .format = TG_FORMAT_R8G8B8A8_UNORM,
                                       .tiling = TG_TILING_YS,
                                       .dim = TG_DIM_3D,
                                       .width_px = 4 });
-    refuse_all(NULL, TG_ERROR_TILE_ORDER_UNKNOWN);
-    surface = (struct tg_surface){ 0 };
-    refuse_all(NULL, TG_ERROR_FORMAT);
+    refuse_all(nullptr, TG_ERROR_TILE_ORDER_UNKNOWN);
+    surface = (struct tg_surface){};
+    refuse_all(nullptr, TG_ERROR_FORMAT);
 }
 END_TEST
 
@@ -106,20 +106,20 @@ START_TEST(bad_linear_memory)
         { UINT64_MAX, 0, UINT64_MAX - 100, TG_ERROR_OVERFLOW },
     };
     for (size_t i = 0; i < COUNT(cases); i++)
-        refuse_rows(NULL,
+        refuse_rows(nullptr,
                     &(struct tg_linear){ .data = pixels,
                                          .size_B = cases[i].size_B,
                                          .row_pitch_B = cases[i].row_pitch_B,
                                          .slice_pitch_B = cases[i].slice_pitch_B },
                     cases[i].why);
-    refuse_rows(NULL, NULL, TG_ERROR_NULL);
+    refuse_rows(nullptr, nullptr, TG_ERROR_NULL);
     linear.format = TG_FORMAT_BC1_UNORM;
-    refuse_rows(NULL, &linear, TG_ERROR_NO_CONVERSION);
+    refuse_rows(nullptr, &linear, TG_ERROR_NO_CONVERSION);
     linear.format = TG_FORMAT_COUNT;
-    refuse_rows(NULL, &linear, TG_ERROR_FORMAT);
+    refuse_rows(nullptr, &linear, TG_ERROR_FORMAT);
     linear.format = TG_FORMAT_R32G32B32A32_FLOAT;
     linear.size_B = 40 * 20 * 2 * 16 - 1;
-    refuse_rows(NULL, &linear, TG_ERROR_LINEAR_MEMORY_TOO_SMALL);
+    refuse_rows(nullptr, &linear, TG_ERROR_LINEAR_MEMORY_TOO_SMALL);
     refuse_rows(&(struct tg_box){ 0, 0, 4, 4 },
                 &(struct tg_linear){ .data = tiled + 100, .size_B = 64 }, TG_ERROR_OVERLAP);
 }
@@ -134,20 +134,21 @@ START_TEST(bad_copies)
     const struct tg_box box = { 0, 0, 8, 8 };
     ASSERT_OK(tg_surface_init(&other, &desc));
     struct tg_image to = { &other, tg_host_memory(pixels, sizeof pixels) };
-    ASSERT_STATUS(tg_copy(NULL, &image, &box, &to, NULL), TG_ERROR_FORMAT_MISMATCH);
+    ASSERT_STATUS(tg_copy(nullptr, &image, &box, &to, nullptr), TG_ERROR_FORMAT_MISMATCH);
 
     desc.format = surface.format;
     ASSERT_OK(tg_surface_init(&other, &desc));
-    ASSERT_STATUS(tg_copy(NULL, &image, &box, &to, &(struct tg_point){ 33 }), TG_ERROR_BOX_OUTSIDE);
+    ASSERT_STATUS(tg_copy(nullptr, &image, &box, &to, &(struct tg_point){ 33 }),
+                  TG_ERROR_BOX_OUTSIDE);
     /* Other coordinates, but in another tiling the same bytes. */
     to.memory.handle = tiled;
-    ASSERT_STATUS(tg_copy(NULL, &image, &box, &to, &(struct tg_point){ 16 }), TG_ERROR_OVERLAP);
+    ASSERT_STATUS(tg_copy(nullptr, &image, &box, &to, &(struct tg_point){ 16 }), TG_ERROR_OVERLAP);
 }
 END_TEST
 
 START_TEST(bad_options)
 {
-    struct tg_fence *fence = NULL;
+    struct tg_fence *fence = nullptr;
     const struct {
         struct tg_options options;
         enum tg_status why;
@@ -159,8 +160,9 @@ START_TEST(bad_options)
         { { &fence, 1 }, TG_ERROR_NULL },
     };
     for (size_t i = 0; i < COUNT(cases); i++)
-        ASSERT_STATUS(tg_write_with(NULL, &image, NULL, &linear, &cases[i].options), cases[i].why);
-    ASSERT_STATUS(tg_fill(NULL, &image, NULL, NULL), TG_ERROR_NULL);
+        ASSERT_STATUS(tg_write_with(nullptr, &image, nullptr, &linear, &cases[i].options),
+                      cases[i].why);
+    ASSERT_STATUS(tg_fill(nullptr, &image, nullptr, nullptr), TG_ERROR_NULL);
 }
 END_TEST
 

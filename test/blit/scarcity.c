@@ -36,17 +36,17 @@ static void ignore(void *data, enum tg_status status)
 
 static enum tg_status write_behind_a_gate(struct life *life)
 {
-    struct tg_fence *gate = NULL, *done = NULL;
+    struct tg_fence *gate = nullptr, *done = nullptr;
     struct tg_options options = { &gate, 1, life->subject->route, &done };
     struct tg_linear from = { .data = written, .size_B = sizeof written };
     enum tg_status status = tg_fence_create(&gate);
     if (status == TG_OK)
-        status = tg_write_with(life->engine, &life->image, NULL, &from, &options);
+        status = tg_write_with(life->engine, &life->image, nullptr, &from, &options);
     tg_fence_signal(gate, TG_OK);
     if (status == TG_OK)
         status = tg_fence_wait(done, TG_FOREVER);
     if (status == TG_OK)
-        status = tg_fence_notify(done, ignore, NULL);
+        status = tg_fence_notify(done, ignore, nullptr);
     tg_fence_release(done);
     tg_fence_release(gate);
     return status;
@@ -55,8 +55,8 @@ static enum tg_status write_behind_a_gate(struct life *life)
 static enum tg_status edit_through_a_map(struct life *life)
 {
     struct tg_mapping mapping;
-    struct tg_fence *done = NULL;
-    enum tg_status status = tg_map(life->engine, &life->image, NULL, TG_MAP_WRITE, &mapping);
+    struct tg_fence *done = nullptr;
+    enum tg_status status = tg_map(life->engine, &life->image, nullptr, TG_MAP_WRITE, &mapping);
     if (status != TG_OK)
         return status;
     *(uint32_t *)mapping.pixels.data = EDIT;
@@ -71,7 +71,7 @@ static enum tg_status edit_through_a_map(struct life *life)
 static enum tg_status read_all(struct life *life)
 {
     struct tg_linear to = { .data = read_back, .size_B = sizeof read_back };
-    return tg_read_with(life->engine, &life->image, NULL, &to,
+    return tg_read_with(life->engine, &life->image, nullptr, &to,
                         &(struct tg_options){ .route = life->subject->route });
 }
 

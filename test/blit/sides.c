@@ -47,7 +47,7 @@ START_TEST(a_job_joins_an_image_and_rows)
                         job.extent, &job.to));
     tile[512] = 1;
     tile[528] = 2;
-    ASSERT_OK(tg_job_run(NULL, &job, NULL));
+    ASSERT_OK(tg_job_run(nullptr, &job, nullptr));
     test_same_bytes(rows, (uint8_t[64]){ [1] = 1, [9] = 2 }, sizeof rows, "rows");
 }
 END_TEST
@@ -75,7 +75,7 @@ START_TEST(a_pattern_repeats)
     ck_assert_int_eq(tg_job_init_pattern(&job, tg_host_memory(bytes, sizeof bytes), pattern, 3),
                      TG_ERROR_BOX_SPLITS_BLOCK);
     ASSERT_OK(tg_job_init_pattern(&job, tg_host_memory(bytes, sizeof bytes), pattern, pattern_B));
-    ASSERT_OK(tg_job_run(NULL, &job, NULL));
+    ASSERT_OK(tg_job_run(nullptr, &job, nullptr));
     for (size_t at_B = 0; at_B < sizeof bytes; at_B += pattern_B)
         test_same_bytes(bytes + at_B, pattern, pattern_B, "repeat");
 }

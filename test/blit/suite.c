@@ -356,15 +356,15 @@ START_TEST(a_failed_dependency_fails_its_dependants)
         enum tg_status failure = abandoned ? TG_ERROR_ABANDONED : TG_ERROR_OUT_OF_MEMORY;
         struct tg_fence *gate, *first, *second;
         ASSERT_OK(tg_fence_create(&gate));
-        ASSERT_OK(tg_fill_with(bench.engine, &image.image, NULL, &color,
+        ASSERT_OK(tg_fill_with(bench.engine, &image.image, nullptr, &color,
                                &(struct tg_options){ &gate, 1, .fence = &first }));
-        ASSERT_OK(tg_fill_with(bench.engine, &image.image, NULL, &color,
+        ASSERT_OK(tg_fill_with(bench.engine, &image.image, nullptr, &color,
                                &(struct tg_options){ &first, 1, .fence = &second }));
         if (!abandoned)
             tg_fence_signal(gate, failure);
         tg_fence_release(gate);
         ASSERT_STATUS(tg_fence_wait(second, TG_FOREVER), failure);
-        ASSERT_STATUS(tg_fill_with(bench.engine, &image.image, NULL, &color,
+        ASSERT_STATUS(tg_fill_with(bench.engine, &image.image, nullptr, &color,
                                    &(struct tg_options){ &second, 1 }),
                       failure);
         tg_fence_release(first);
@@ -387,9 +387,9 @@ START_TEST(a_failed_map_writes_nothing_back)
     map_box(&bench, &earlier, (struct tg_box){ 0, 0, 50, 50 }, TG_MAP_READ);
     struct tg_mapping mapping;
     for (int early = 0; early < 2; early++) {
-        struct tg_fence *gate, *mapped, *unmapped = NULL;
+        struct tg_fence *gate, *mapped, *unmapped = nullptr;
         ASSERT_OK(tg_fence_create(&gate));
-        ASSERT_OK(tg_map_with(bench.engine, &image.image, NULL, TG_MAP_WRITE, &mapping,
+        ASSERT_OK(tg_map_with(bench.engine, &image.image, nullptr, TG_MAP_WRITE, &mapping,
                               &(struct tg_options){ &gate, 1, .fence = &mapped }));
         if (early)
             ASSERT_OK(tg_unmap_with(&mapping, &(struct tg_options){ .fence = &unmapped }));
@@ -402,7 +402,7 @@ START_TEST(a_failed_map_writes_nothing_back)
         tg_fence_release(unmapped);
         test_image_check(&image);
     }
-    ASSERT_OK(tg_map(bench.engine, &image.image, NULL, TG_MAP_DISCARD, &mapping));
+    ASSERT_OK(tg_map(bench.engine, &image.image, nullptr, TG_MAP_DISCARD, &mapping));
     tg_mapping_abandon(&mapping);
     ASSERT_STATUS(tg_unmap(&mapping), TG_ERROR_NOT_MAPPED);
     test_image_finish(&earlier);
@@ -426,7 +426,7 @@ static void *work(void *argument)
         read_box(&worker->bench, worker->shared, worker->box);
         exercise(&worker->bench, 3, 60);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The threads' boxes share tiles and cache lines. */
@@ -439,10 +439,10 @@ START_TEST(threads_share_an_engine_and_an_image)
     for (uint32_t i = 0; i < COUNT(workers); i++) {
         workers[i] = (struct worker){ bench, &image, { 301 * i, i, 301, 490 } };
         workers[i].bench.seed += 1000 * i;
-        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&workers[i].thread, nullptr, work, &workers[i]), 0);
     }
     for (size_t i = 0; i < COUNT(workers); i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(workers[i].thread, nullptr);
     test_image_finish(&image);
     close_bench(&bench);
 }

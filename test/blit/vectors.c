@@ -62,11 +62,11 @@ START_TEST(copies_match_the_vectors)
 
         const struct tg_image image = { &surface, tg_host_memory(tiled, surface.size_B) };
         ASSERT_OK(
-            tg_write(NULL, &image, &box, &(struct tg_linear){ .data = in, .size_B = size_B }));
+            tg_write(nullptr, &image, &box, &(struct tg_linear){ .data = in, .size_B = size_B }));
         ck_assert_msg(crc32(tiled, surface.size_B) == test_hex(row, "crc32"), "%s",
                       test_where(row));
         ASSERT_OK(
-            tg_read(NULL, &image, &box, &(struct tg_linear){ .data = out, .size_B = size_B }));
+            tg_read(nullptr, &image, &box, &(struct tg_linear){ .data = out, .size_B = size_B }));
         test_same_bytes(out, in, size_B, test_where(row));
         free(tiled);
     }

@@ -113,7 +113,7 @@ static void assert_reads_as(struct tg_dmabuf_desc desc, uint32_t fourcc, enum tg
     struct tg_linear to = { { test_guarded_alloc(size_B, true) }, size_B };
     struct tg_dmabuf *dmabuf;
     assert_ok(tg_dmabuf_import(&desc, &dmabuf));
-    assert_ok(tg_dmabuf_read(NULL, dmabuf, NULL, &to, 1));
+    assert_ok(tg_dmabuf_read(nullptr, dmabuf, nullptr, &to, 1));
     tg_dmabuf_destroy(dmabuf);
     test_same_bytes(to.data, want, size_B, "planes");
 }
@@ -234,7 +234,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("descriptors");
     TCase *tcase = test_case(suite, "descriptors");
-    tcase_add_checked_fixture(tcase, make_buffer, NULL);
+    tcase_add_checked_fixture(tcase, make_buffer, nullptr);
     tcase_add_test(tcase, a_framebuffer_with_modifiers);
     tcase_add_test(tcase, a_framebuffer_without_modifiers_is_not_taken_for_linear);
     tcase_add_loop_test(tcase, a_va_surface, 0, COUNT(surfaces));

@@ -87,7 +87,7 @@ static void make_buffers(void)
     }
     memset(pixels, 0, sizeof pixels);
     events[0] = '\0';
-    answers = NULL;
+    answers = nullptr;
 }
 
 static struct tg_dmabuf *imported(void)
@@ -122,7 +122,7 @@ START_TEST(a_memfd_is_read_after_its_owner_closes_it)
     struct tg_dmabuf *dmabuf = imported();
     close(desc.fds[0]);
     close(desc.fds[1]);
-    assert_ok(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 1));
+    assert_ok(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 1));
     assert_pixels(dmabuf);
     ck_assert_int_eq(kind_seen, _i ? TG_MEMORY_HOST : TG_MEMORY_WRITE_COMBINED);
     tg_dmabuf_destroy(dmabuf);
@@ -138,10 +138,10 @@ START_TEST(a_read_only_file_is_read_and_keeps_its_offset)
     desc.fds[0] = open(path, O_RDONLY);
     unlink(path);
     struct tg_dmabuf *dmabuf = imported();
-    assert_ok(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 1));
+    assert_ok(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 1));
     assert_pixels(dmabuf);
     ck_assert_int_eq(lseek(desc.fds[0], 0, SEEK_CUR), 0);
-    ck_assert_int_eq(tg_dmabuf_write(NULL, dmabuf, NULL, &linear, 1), TG_ERROR_READ_ONLY);
+    ck_assert_int_eq(tg_dmabuf_write(nullptr, dmabuf, nullptr, &linear, 1), TG_ERROR_READ_ONLY);
     tg_dmabuf_destroy(dmabuf);
 
     desc.is_writable = true;
@@ -155,7 +155,7 @@ START_TEST(a_write_is_bracketed_and_reaches_the_buffers)
     answers = no_failure;
     struct tg_dmabuf *dmabuf = imported();
     memcpy(pixels, random_bytes(7, PACKED_B), PACKED_B);
-    assert_ok(tg_dmabuf_write(NULL, dmabuf, NULL, &linear, 1));
+    assert_ok(tg_dmabuf_write(nullptr, dmabuf, nullptr, &linear, 1));
     ck_assert_str_eq(events, "[w[wTw]w]");
     for (int i = 0; i < 2; i++)
         ck_assert_int_eq(pread(desc.fds[i], bytes[i], BUFFER_B, 0), BUFFER_B);
@@ -181,7 +181,7 @@ START_TEST(a_read_is_bracketed_whatever_the_kernel_answers)
     answers = brackets[_i].answers;
     struct tg_dmabuf *dmabuf = imported();
     int error = brackets[_i].error;
-    ck_assert_int_eq(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 1),
+    ck_assert_int_eq(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 1),
                      error ? TG_ERROR_SYSTEM | error : TG_OK);
     ck_assert_str_eq(events, brackets[_i].events);
     tg_dmabuf_destroy(dmabuf);
@@ -193,9 +193,9 @@ START_TEST(two_descriptors_of_one_buffer_are_one_buffer)
     answers = no_failure;
     desc.fds[1] = dup(desc.fds[0]);
     struct tg_dmabuf *dmabuf = imported();
-    assert_ok(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 1));
+    assert_ok(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 1));
     assert_pixels(dmabuf);
-    ck_assert_int_eq(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 0), TG_ERROR_PLANE_COUNT);
+    ck_assert_int_eq(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 0), TG_ERROR_PLANE_COUNT);
     ck_assert_str_eq(events, "[rTr][rTr]");
     tg_dmabuf_destroy(dmabuf);
 
@@ -207,7 +207,7 @@ END_TEST
 static void assert_not_imported(enum tg_status status)
 {
     int before = count_descriptors();
-    struct tg_dmabuf *dmabuf = NULL;
+    struct tg_dmabuf *dmabuf = nullptr;
     ck_assert_int_eq(tg_dmabuf_import(&desc, &dmabuf), status);
     ck_assert_ptr_null(dmabuf);
     ck_assert_int_eq(count_descriptors(), before);
@@ -217,7 +217,7 @@ START_TEST(the_real_size_bounds_the_planes)
 {
     struct tg_dmabuf *dmabuf = imported();
     ck_assert_int_eq(ftruncate(desc.fds[1], BUFFER_B - 1), 0);
-    ck_assert_int_eq(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 1), TG_ERROR_PLANE_PAST_END);
+    ck_assert_int_eq(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 1), TG_ERROR_PLANE_PAST_END);
     ck_assert_str_eq(events, "");
     tg_dmabuf_destroy(dmabuf);
     assert_not_imported(TG_ERROR_PLANE_PAST_END);
@@ -245,7 +245,7 @@ START_TEST(a_compressed_frame_is_described_and_not_read)
     desc.frame.modifier = TG_MODIFIER_INTEL(16);
     struct tg_dmabuf *dmabuf = imported();
     ck_assert(tg_dmabuf_frame(dmabuf)->is_compressed);
-    ck_assert_int_eq(tg_dmabuf_read(NULL, dmabuf, NULL, &linear, 1), TG_ERROR_COMPRESSED);
+    ck_assert_int_eq(tg_dmabuf_read(nullptr, dmabuf, nullptr, &linear, 1), TG_ERROR_COMPRESSED);
     ck_assert_ptr_null(strchr(events, '['));
     tg_dmabuf_destroy(dmabuf);
 }
@@ -255,7 +255,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("dmabuf");
     TCase *tcase = test_case(suite, "dmabuf");
-    tcase_add_checked_fixture(tcase, make_buffers, NULL);
+    tcase_add_checked_fixture(tcase, make_buffers, nullptr);
     tcase_add_loop_test(tcase, a_memfd_is_read_after_its_owner_closes_it, 0, 2);
     tcase_add_test(tcase, a_read_only_file_is_read_and_keeps_its_offset);
     tcase_add_test(tcase, a_write_is_bracketed_and_reaches_the_buffers);

@@ -4,10 +4,7 @@
 #ifdef HAVE_LIBDRM
 #include <drm_fourcc.h>
 
-#define NAMED(name) \
-    {               \
-#name, name \
-    }
+#define NAMED(name) { #name, name }
 
 static const struct {
     const char *name;
@@ -57,8 +54,8 @@ START_TEST(modifiers_match_libdrm)
         const struct tg_modifier_info *info = tg_modifier_info_at(i);
         ck_assert_ptr_eq(tg_modifier_info(drm_modifiers[i].number), info);
         ck_assert_str_eq(info->name, name);
-        ck_assert_int_eq(info->compression != TG_COMPRESSION_NONE, strstr(name, "_CCS") != NULL);
-        ck_assert_int_eq(info->has_clear_color, strstr(name, "_CCS_CC") != NULL);
+        ck_assert_int_eq(info->compression != TG_COMPRESSION_NONE, strstr(name, "_CCS") != nullptr);
+        ck_assert_int_eq(info->has_clear_color, strstr(name, "_CCS_CC") != nullptr);
         ck_assert_int_eq(info->tiling, strstr(name, "_X_")    ? TG_TILING_X
                                        : strstr(name, "_Y_")  ? TG_TILING_Y
                                        : strstr(name, "_Yf_") ? TG_TILING_YF

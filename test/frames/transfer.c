@@ -19,7 +19,7 @@ static void fill(struct scene *scene, uint64_t seed)
     scene->image = (struct tg_frame_image){ &scene->frame };
     for (uint32_t i = 0; i < TG_MAX_PLANES; i++) {
         uint64_t size_B = scene->frame.min_size_B[i];
-        scene->buffers[i] = size_B ? random_bytes(seed + i, size_B) : NULL;
+        scene->buffers[i] = size_B ? random_bytes(seed + i, size_B) : nullptr;
         scene->image.buffers[i] = seed % 2 ? tg_host_memory(scene->buffers[i], size_B)
                                            : tg_write_combined_memory(scene->buffers[i], size_B);
     }
@@ -54,14 +54,14 @@ START_TEST(whole_frames_are_packed_planes)
     struct scene scene;
     random_scene(&scene, &seed, tg_yuv_info_at(_i % YUV_FORMATS)->fourcc);
     struct tg_frame_parts parts;
-    assert_ok(tg_frame_parts(&scene.frame, NULL, &parts));
+    assert_ok(tg_frame_parts(&scene.frame, nullptr, &parts));
     ck_assert_uint_eq(parts.packed_size_B, scene.packed_B);
     struct tg_linear linear = { .data = filled(scene.packed_B), .size_B = scene.packed_B };
-    assert_ok(tg_frame_read(NULL, &scene.image, NULL, &linear, 1));
+    assert_ok(tg_frame_read(nullptr, &scene.image, nullptr, &linear, 1));
     test_same_bytes(linear.data, scene.packed, scene.packed_B, "read");
 
     test_scramble(&seed, linear.data, linear.size_B);
-    assert_ok(tg_frame_write(NULL, &scene.image, NULL, &linear, 1));
+    assert_ok(tg_frame_write(nullptr, &scene.image, nullptr, &linear, 1));
     test_same_bytes(packed_planes(&scene.frame, scene.buffers, &scene.packed_B), linear.data,
                     linear.size_B, "written");
 }
@@ -81,21 +81,21 @@ START_TEST(a_box_goes_to_a_buffer_for_each_plane)
     struct scene scene;
     const struct tg_yuv_info *yuv = tg_yuv_info_at(_i % YUV_FORMATS);
     random_scene(&scene, &seed, yuv->fourcc);
-    struct tg_box box = { 0 };
+    struct tg_box box = {};
     random_range(&seed, scene.frame.width_px, &box.x_px, &box.width_px);
     random_range(&seed, scene.frame.height_px, &box.y_px, &box.height_px);
     struct tg_frame_parts whole, parts;
-    assert_ok(tg_frame_parts(&scene.frame, NULL, &whole));
+    assert_ok(tg_frame_parts(&scene.frame, nullptr, &whole));
     assert_ok(tg_frame_parts(&scene.frame, &box, &parts));
 
-    struct tg_linear to[TG_MAX_PLANES] = { 0 };
+    struct tg_linear to[TG_MAX_PLANES] = {};
     for (uint32_t i = 0; i < yuv->plane_count; i++) {
         to[i].row_pitch_B = parts.planes[i].row_B + test_between(&seed, 0, 9);
         to[i].size_B = to[i].row_pitch_B * parts.planes[i].rows;
         to[i].data = filled(to[i].size_B);
         to[i].flip = _i % 2;
     }
-    assert_ok(tg_frame_read(NULL, &scene.image, &box, to, yuv->plane_count));
+    assert_ok(tg_frame_read(nullptr, &scene.image, &box, to, yuv->plane_count));
 
     for (uint32_t i = 0; i < yuv->plane_count; i++) {
         uint64_t x_B = (uint64_t)box.x_px / (i ? yuv->chroma_width_px : 1) *
@@ -126,7 +126,7 @@ START_TEST(one_pitch_serves_every_plane)
         (struct tg_frame_desc){ YU12, .width_px = 6, .height_px = 4, .row_pitch_B = { 16 } });
     uint8_t *got = filled(padded.min_size_B[0]);
     struct tg_linear to = { .data = got, .size_B = padded.min_size_B[0], .row_pitch_B = 16 };
-    assert_ok(tg_frame_read(NULL, &scene.image, NULL, &to, 1));
+    assert_ok(tg_frame_read(nullptr, &scene.image, nullptr, &to, 1));
     test_same_bytes(packed_planes(&padded, &got, &scene.packed_B), scene.packed, 36, "planes");
 }
 END_TEST
@@ -135,11 +135,11 @@ START_TEST(rgb_frames_convert_and_flip)
 {
     struct scene scene;
     small_scene(&scene, XR24, MOD_X);
-    uint8_t got[4][6][4] = { 0 };
+    uint8_t got[4][6][4] = {};
     struct tg_linear to = {
         .data = got, .size_B = sizeof got, .format = TG_FORMAT_R8G8B8A8_UNORM, .flip = true
     };
-    assert_ok(tg_frame_read(NULL, &scene.image, NULL, &to, 1));
+    assert_ok(tg_frame_read(nullptr, &scene.image, nullptr, &to, 1));
     const uint8_t *bgrx = scene.packed;
     for (int y = 3; y >= 0; y--)
         for (int x = 0; x < 6; x++, bgrx += 4)
@@ -153,8 +153,8 @@ static void assert_refused(const struct scene *scene, const struct tg_box *box,
 {
     uint8_t *rows = test_duplicate(linear->data, linear->size_B);
     uint8_t *frame = test_duplicate(scene->buffers[0], scene->frame.min_size_B[0]);
-    ck_assert_int_eq(tg_frame_read(NULL, &scene->image, box, linear, count), status);
-    ck_assert_int_eq(tg_frame_write(NULL, &scene->image, box, linear, count), status);
+    ck_assert_int_eq(tg_frame_read(nullptr, &scene->image, box, linear, count), status);
+    ck_assert_int_eq(tg_frame_write(nullptr, &scene->image, box, linear, count), status);
     test_same_bytes(linear->data, rows, linear->size_B, "rows");
     test_same_bytes(scene->buffers[0], frame, scene->frame.min_size_B[0], "frame");
     free(rows);
@@ -166,23 +166,25 @@ START_TEST(a_fault_in_the_last_plane_moves_nothing)
     struct scene scene;
     small_scene(&scene, NV12, MOD_Y);
     uint8_t *data = filled(36);
-    assert_refused(&scene, NULL, &(struct tg_linear){ { data }, 35 }, 1,
+    assert_refused(&scene, nullptr, &(struct tg_linear){ { data }, 35 }, 1,
                    TG_ERROR_LINEAR_MEMORY_TOO_SMALL);
-    assert_refused(&scene, NULL, &(struct tg_linear){ { data }, 36, UINT64_MAX / 2 }, 1,
+    assert_refused(&scene, nullptr, &(struct tg_linear){ { data }, 36, UINT64_MAX / 2 }, 1,
                    TG_ERROR_LINEAR_MEMORY_TOO_SMALL);
-    assert_refused(&scene, NULL, &(struct tg_linear){ { data }, 36, .format = TG_FORMAT_R8_UNORM },
-                   1, TG_ERROR_NO_CONVERSION);
+    assert_refused(&scene, nullptr,
+                   &(struct tg_linear){ { data }, 36, .format = TG_FORMAT_R8_UNORM }, 1,
+                   TG_ERROR_NO_CONVERSION);
 
     struct tg_linear two[] = { { { data }, 24 }, { { data + 24 }, 12, 5 } };
-    assert_refused(&scene, NULL, two, 2, TG_ERROR_PITCH_TOO_SMALL);
-    assert_refused(&scene, NULL, two, 3, TG_ERROR_PLANE_COUNT);
+    assert_refused(&scene, nullptr, two, 2, TG_ERROR_PITCH_TOO_SMALL);
+    assert_refused(&scene, nullptr, two, 3, TG_ERROR_PLANE_COUNT);
     two[1] = (struct tg_linear){ { scene.buffers[0] }, 12 };
-    assert_refused(&scene, NULL, two, 2, TG_ERROR_OVERLAP);
+    assert_refused(&scene, nullptr, two, 2, TG_ERROR_OVERLAP);
     two[1].data = data + 23;
-    ck_assert_int_eq(tg_frame_read(NULL, &scene.image, NULL, two, 2), TG_ERROR_OVERLAP);
+    ck_assert_int_eq(tg_frame_read(nullptr, &scene.image, nullptr, two, 2), TG_ERROR_OVERLAP);
 
     scene.image.buffers[0].size_B--;
-    assert_refused(&scene, NULL, &(struct tg_linear){ { data }, 36 }, 1, TG_ERROR_PLANE_PAST_END);
+    assert_refused(&scene, nullptr, &(struct tg_linear){ { data }, 36 }, 1,
+                   TG_ERROR_PLANE_PAST_END);
 }
 END_TEST
 
@@ -195,8 +197,9 @@ START_TEST(bad_boxes_are_named)
     assert_refused(&scene, &(struct tg_box){ 0, 0, 3, 2 }, &linear, 1, TG_ERROR_BOX_SPLITS_CHROMA);
     assert_refused(&scene, &(struct tg_box){ 0, 2, 2, 4 }, &linear, 1, TG_ERROR_BOX_OUTSIDE);
     assert_refused(&scene, &(struct tg_box){ 0, 0, 2, 0 }, &linear, 1, TG_ERROR_BOX_EMPTY);
-    ck_assert_int_eq(tg_frame_read(NULL, &scene.image, &(struct tg_box){ 0, 1, 2, 1 }, &linear, 1),
-                     _i ? TG_ERROR_BOX_SPLITS_CHROMA : TG_OK);
+    ck_assert_int_eq(
+        tg_frame_read(nullptr, &scene.image, &(struct tg_box){ 0, 1, 2, 1 }, &linear, 1),
+        _i ? TG_ERROR_BOX_SPLITS_CHROMA : TG_OK);
 }
 END_TEST
 
@@ -207,7 +210,7 @@ START_TEST(two_buffers_that_are_one_memory_overlap)
     assert_ok(tg_frame_import(&scene.frame, &desc));
     fill(&scene, 1);
     scene.image.buffers[1] = scene.image.buffers[0];
-    assert_refused(&scene, NULL, &(struct tg_linear){ { filled(36) }, 36 }, 1,
+    assert_refused(&scene, nullptr, &(struct tg_linear){ { filled(36) }, 36 }, 1,
                    TG_ERROR_PLANES_OVERLAP);
 }
 END_TEST
@@ -218,9 +221,9 @@ START_TEST(compressed_pixels_are_refused_with_the_remedy)
     small_scene(&scene, XR30, TG_MODIFIER_INTEL(_i));
     struct tg_linear linear = { { filled(96) }, 96 };
     if (_i == 9)
-        assert_ok(tg_frame_read(NULL, &scene.image, NULL, &linear, 1));
+        assert_ok(tg_frame_read(nullptr, &scene.image, nullptr, &linear, 1));
     else
-        assert_refused(&scene, NULL, &linear, 1, TG_ERROR_COMPRESSED);
+        assert_refused(&scene, nullptr, &linear, 1, TG_ERROR_COMPRESSED);
     ck_assert_ptr_nonnull(strstr(tg_status_string(TG_ERROR_COMPRESSED), "GPU must resolve it"));
 }
 END_TEST
@@ -253,8 +256,8 @@ START_TEST(damaged_descriptors_never_reach_outside)
                                             wild(&seed, plane->offset_B),
                                             wild(&seed, plane->row_pitch_B) };
         accepted += tg_frame_import(&scene.frame, &desc) == TG_OK &&
-                    tg_frame_read(NULL, &scene.image, NULL, &to, 1) == TG_OK &&
-                    tg_frame_write(NULL, &scene.image, NULL, &to, 1) == TG_OK;
+                    tg_frame_read(nullptr, &scene.image, nullptr, &to, 1) == TG_OK &&
+                    tg_frame_write(nullptr, &scene.image, nullptr, &to, 1) == TG_OK;
     }
     ck_assert(accepted > 0 && accepted < tries);
 }

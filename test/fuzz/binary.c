@@ -11,10 +11,10 @@ static struct tg_module *originals[3]; /* an object, a library and an executable
 static void make_originals(void)
 {
     static const struct tg_source source = { "kernel void k(global float *x) { *x = sqrt(*x); }" };
-    char *log = NULL;
-    REQUIRE(!tg_compile(&tg_cpu_language, &source, NULL, &log, &originals[0]));
+    char *log = nullptr;
+    REQUIRE(!tg_compile(&tg_cpu_language, &source, nullptr, &log, &originals[0]));
     REQUIRE(!tg_link(originals, 1, "-create-library", &log, &originals[1]));
-    REQUIRE(!tg_link(originals, 1, NULL, &log, &originals[2]));
+    REQUIRE(!tg_link(originals, 1, nullptr, &log, &originals[2]));
     free(log);
 }
 
@@ -56,10 +56,10 @@ static bool is_original(const uint8_t *bytes, size_t size_B)
 
 static void build(struct tg_module *binary)
 {
-    char *log = NULL;
+    char *log = nullptr;
     struct tg_module *executable;
     size_t count;
-    REQUIRE(!tg_build_binary(binary, NULL, &log, &executable));
+    REQUIRE(!tg_build_binary(binary, nullptr, &log, &executable));
     REQUIRE(tg_module_kernels(executable, &count) && count == 1);
     tg_module_release(executable);
     free(log);
@@ -78,7 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_B)
         binary_B = edit(&in, edited, binary_B);
 
     uint8_t *binary = memcpy(fuzz_alloc(binary_B, 0), edited, binary_B);
-    struct tg_module *module = NULL;
+    struct tg_module *module = nullptr;
     cl_int error = tg_module_load(binary, binary_B, &module);
     REQUIRE(error == (is_original(binary, binary_B) ? CL_SUCCESS : CL_INVALID_BINARY));
     free(binary);

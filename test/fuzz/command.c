@@ -33,14 +33,14 @@ static const struct {
     const char *separator;
 } valued[] = {
     { "format", format_name },   { "tiling", tiling_name },
-    { "size", NULL, "x" },       { "modifier", modifier_name },
-    { "dim", dim_name },         { "layers", NULL, "," },
-    { "levels", NULL, "," },     { "pitch", NULL, "," },
-    { "offset", NULL, "," },     { "frame-size", NULL, "," },
-    { "swizzle", swizzle_name }, { "region", NULL, "," },
+    { "size", nullptr, "x" },    { "modifier", modifier_name },
+    { "dim", dim_name },         { "layers", nullptr, "," },
+    { "levels", nullptr, "," },  { "pitch", nullptr, "," },
+    { "offset", nullptr, "," },  { "frame-size", nullptr, "," },
+    { "swizzle", swizzle_name }, { "region", nullptr, "," },
     { "matrix", matrix_name },   { "raw-format", color_format_name },
     { "range", range_name },     { "gen", gen_name },
-    { "usage", usage_name },     { "engine", NULL, ":" },
+    { "usage", usage_name },     { "engine", nullptr, ":" },
 };
 
 enum {

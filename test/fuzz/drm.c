@@ -46,7 +46,7 @@ static void transfer(struct fuzz *in, const struct tg_frame *frame)
 {
     struct tg_box storage;
     const struct tg_box *box = fuzz_box(in, &storage);
-    struct tg_frame_parts parts = { 0 };
+    struct tg_frame_parts parts = {};
     tg_frame_parts(frame, box, &parts);
     struct tg_linear rows = fuzz_rows(in);
     rows.size_B = tg_min(parts.packed_size_B + fuzz_number(in), FUZZ_MAX_B);
@@ -57,9 +57,9 @@ static void transfer(struct fuzz *in, const struct tg_frame *frame)
         image.buffers[i] = tg_host_memory(fuzz_alloc(size_B, 0), size_B);
     }
 
-    bool was_read = tg_frame_read(NULL, &image, box, &rows, 1) == TG_OK;
+    bool was_read = tg_frame_read(nullptr, &image, box, &rows, 1) == TG_OK;
     REQUIRE(was_read || fuzz_is_filled(rows.data, rows.size_B, FUZZ_FILLER));
-    REQUIRE((tg_frame_write(NULL, &image, box, &rows, 1) == TG_OK) == was_read);
+    REQUIRE((tg_frame_write(nullptr, &image, box, &rows, 1) == TG_OK) == was_read);
     for (uint32_t i = 0; i < TG_MAX_PLANES; i++) {
         REQUIRE(was_read || fuzz_is_filled(image.buffers[i].handle, image.buffers[i].size_B, 0));
         free(image.buffers[i].handle);

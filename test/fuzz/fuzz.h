@@ -1,7 +1,6 @@
 /* What the libFuzzer targets share: values read from the input, so that no corpus is needed. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_B);
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(__FILE__, __LINE__, #condition))
 
-_Noreturn static inline void fuzz_fail(const char *file, int line, const char *condition)
+[[noreturn]] static inline void fuzz_fail(const char *file, int line, const char *condition)
 {
     fprintf(stderr, "%s:%d: not so: %s\n", file, line, condition);
     abort();

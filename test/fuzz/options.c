@@ -14,7 +14,7 @@ static bool is_for_clang(const char *word)
 
 static bool parses(const char *text, enum tg_step step)
 {
-    char *log = NULL;
+    char *log = nullptr;
     struct tg_build_options options;
     cl_int error = tg_options_parse(text, step, &log, &options);
     REQUIRE(error ? error == CL_INVALID_BUILD_OPTIONS && log : !log);
@@ -28,10 +28,10 @@ static bool parses(const char *text, enum tg_step step)
 static void compile(const char *options)
 {
     static const struct tg_source source = { "kernel void k(global int *x) { *x = 1; }" };
-    char *log = NULL;
-    struct tg_module *object = NULL;
+    char *log = nullptr;
+    struct tg_module *object = nullptr;
     cl_int error = tg_compile(&tg_cpu_language, &source, options, &log, &object);
-    REQUIRE(error ? error == CL_COMPILE_PROGRAM_FAILURE && log : object != NULL);
+    REQUIRE(error ? error == CL_COMPILE_PROGRAM_FAILURE && log : object != nullptr);
     REQUIRE(!log || !strstr(log, "ended by signal"));
     tg_module_release(object);
     free(log);

@@ -42,10 +42,10 @@ static inline const struct tg_box *fuzz_box(struct fuzz *in, struct tg_box *box)
     uint32_t *fields[] = { &box->width_px, &box->height_px, &box->x_px, &box->y_px,
                            &box->slices,   &box->z,         &box->level };
     size_t count = fuzz_byte(in) % (TG_COUNT(fields) + 1);
-    *box = (struct tg_box){ 0 };
+    *box = (struct tg_box){};
     for (size_t i = 0; i < count; i++)
         *fields[i] = (uint32_t)fuzz_number(in);
-    return count ? box : NULL;
+    return count ? box : nullptr;
 }
 
 /* Everything but the memory. */

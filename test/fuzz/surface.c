@@ -30,7 +30,7 @@ static void check_states(struct fuzz *in, const struct tg_surface *surface)
                                            .address = image.address, .mocs = image.mocs };
     buffer.stride_B = (uint32_t)fuzz_number(in);
 
-    struct tg_surface_state states[2] = { 0 };
+    struct tg_surface_state states[2] = {};
     REQUIRE(tg_image_state_init(&states[0], &image) == TG_OK ||
             fuzz_is_filled(&states[0], sizeof states[0], 0));
     REQUIRE(tg_buffer_state_init(&states[1], &buffer) == TG_OK ||

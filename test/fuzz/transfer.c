@@ -85,7 +85,7 @@ static void copy_rows(struct fuzz *in, struct tg_engine *engine, struct tg_memor
             return;
     }
     if (!tg_job_rows_overlap(&job))
-        REQUIRE(tg_job_run(engine, &job, NULL) == TG_OK);
+        REQUIRE(tg_job_run(engine, &job, nullptr) == TG_OK);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_B)

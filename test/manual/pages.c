@@ -152,8 +152,8 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    if (glob(ROOT "/README.md", 0, NULL, &pages) ||
-        glob(ROOT "/docs/*.md", GLOB_APPEND, NULL, &pages))
+    if (glob(ROOT "/README.md", 0, nullptr, &pages) ||
+        glob(ROOT "/docs/*.md", GLOB_APPEND, nullptr, &pages))
         abort();
     Suite *suite = suite_create("pages");
     TCase *tcase = command_case(suite, "pages");

@@ -54,7 +54,7 @@ static struct tg_image random_image(const struct tg_surface *surface)
 static struct tg_engine *host_engine(void)
 {
     struct tg_engine *engine;
-    ASSERT_OK(tg_host_engine_create(NULL, &engine));
+    ASSERT_OK(tg_host_engine_create(nullptr, &engine));
     return engine;
 }
 
@@ -73,9 +73,9 @@ START_TEST(fill_copy_and_map)
     struct tg_image image = random_image(&surface);
 #define API_1
 #include "snippets.h"
-    ck_assert_uint_eq(pixel_at(NULL, &image, 363, 50), 0xffff0000);
-    ck_assert_uint_eq(pixel_at(NULL, &image, 163, 50), 0);
-    ck_assert_uint_eq(pixel_at(NULL, &image, 163, 51), 0xffff0000);
+    ck_assert_uint_eq(pixel_at(nullptr, &image, 363, 50), 0xffff0000);
+    ck_assert_uint_eq(pixel_at(nullptr, &image, 163, 50), 0);
+    ck_assert_uint_eq(pixel_at(nullptr, &image, 163, 51), 0xffff0000);
 }
 END_TEST
 
@@ -96,7 +96,7 @@ END_TEST
 
 START_TEST(a_dma_buf)
 {
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     const uint32_t red = 0x3ff00000;
     int fd = memfd_create("frame", 0);
     ck_assert_int_eq(ftruncate(fd, 15360 * 2176), 0);
@@ -112,7 +112,7 @@ END_TEST
 
 START_TEST(a_frame_of_our_own)
 {
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     uint8_t *memory = test_guarded_alloc(3133440, true);
     const size_t luma_B = WIDTH_PX * HEIGHT_PX;
     struct tg_linear nv12 = { .data = random_bytes(luma_B * 3 / 2), .size_B = luma_B * 3 / 2 };
@@ -138,16 +138,16 @@ END_TEST
 
 START_TEST(a_job)
 {
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     struct tg_surface surface = usual_surface();
     struct tg_image image = random_image(&surface);
     struct tg_box box = { 10, 20, 30, 2 };
-    uint32_t pixels[2][2048] = { 0 };
+    uint32_t pixels[2][2048] = {};
     size_t size_B = sizeof pixels;
 #define LINKING_2
 #include "snippets.h"
     ASSERT_OK(status);
-    ck_assert_uint_eq(pixels[1][29], pixel_at(NULL, &image, 39, 21));
+    ck_assert_uint_eq(pixels[1][29], pixel_at(nullptr, &image, 39, 21));
 }
 END_TEST
 
@@ -155,7 +155,7 @@ START_TEST(the_opencl_engine)
 {
     struct tg_surface surface = usual_surface();
     cl_command_queue queue = rig.queue;
-    cl_mem buffer = rig_buffer(surface.size_B, NULL);
+    cl_mem buffer = rig_buffer(surface.size_B, nullptr);
     size_t size_B = PICTURE_B;
     uint32_t *pixels = random_bytes(size_B);
 #define OPENCL_ENGINE_1
@@ -174,7 +174,7 @@ START_TEST(an_image_over_a_tiled_frame)
 #include "snippets.h"
     ASSERT_CL(error);
     ASSERT_CL(clEnqueueReadImage(rig.queue, image, CL_TRUE, (size_t[]){ 0, 1, 0 },
-                                 (size_t[]){ 1, 1, 1 }, 0, 0, &pixel, 0, NULL, NULL));
+                                 (size_t[]){ 1, 1, 1 }, 0, 0, &pixel, 0, nullptr, nullptr));
     ck_assert_uint_eq(pixel, frame[4]);
     clReleaseMemObject(image);
 }
@@ -192,7 +192,7 @@ START_TEST(the_i915_engine_and_a_launch)
     static const uint32_t code[] = { 0x00600001, 0x2fe0020c, 0x008d0000, 0x00000000,
                                      0x07600031, 0x20000204, 0x06000fe0, 0x82000010 };
     const size_t code_B = sizeof code;
-    const uint32_t payload[8] = { 0 };
+    const uint32_t payload[8] = {};
     struct tg_memory buffer;
     ASSERT_OK(tg_i915_alloc(engine, 4096, &buffer));
 #define I915_2
@@ -211,7 +211,7 @@ START_TEST(steering_the_simulator)
 #include "snippets.h"
     struct tg_engine *engine;
     struct tg_i915_info info;
-    ASSERT_OK(tg_i915_engine_create(fd, NULL, &engine));
+    ASSERT_OK(tg_i915_engine_create(fd, nullptr, &engine));
     ASSERT_OK(tg_i915_engine_info(engine, &info));
     ck_assert_int_eq(info.chip.gen, TG_GEN_7);
     ck_assert_int_eq(info.x_swizzle, TG_SWIZZLE_9_10);

@@ -23,7 +23,7 @@ static const struct panel {
 
 static void draw(const struct panel *panel)
 {
-    struct tg_grid grid = { 0 };
+    struct tg_grid grid = {};
     tg_pattern_init(&grid.pattern, panel->tiling, TG_SWIZZLE_NONE, panel->element_B, false);
     struct tg_extent tile = tg_pattern_tile(grid.pattern);
     uint32_t within = panel->part_B - 1, count = tg_extent_B(tile) / panel->part_B;

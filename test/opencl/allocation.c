@@ -37,11 +37,11 @@ static int fail_each_call(job *run)
 static cl_int start_up(void)
 {
     cl_int error;
-    cl_device_id device = NULL;
-    clGetDeviceIDs(NULL, CL_DEVICE_TYPE_CPU, 1, &device, NULL);
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
-    cl_command_queue queue = error ? NULL : clCreateCommandQueue(context, device, 0, &error);
-    if (!error && !(error = clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL)))
+    cl_device_id device = nullptr;
+    clGetDeviceIDs(nullptr, CL_DEVICE_TYPE_CPU, 1, &device, nullptr);
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &error);
+    cl_command_queue queue = error ? nullptr : clCreateCommandQueue(context, device, 0, &error);
+    if (!error && !(error = clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr)))
         error = clFinish(queue);
     clReleaseCommandQueue(queue);
     clReleaseContext(context);
@@ -100,12 +100,12 @@ static cl_int create(struct objects *made)
     cl_image_desc desc = picture(4, 4, 0);
     cl_buffer_region half = { 0, 128 };
     bool has_all = (made->queue = clCreateCommandQueue(context, rig.device, 0, &error)) &&
-                   (made->sampler = clCreateSamplerWithProperties(context, NULL, &error)) &&
+                   (made->sampler = clCreateSamplerWithProperties(context, nullptr, &error)) &&
                    (made->gate = clCreateUserEvent(context, &error)) &&
-                   (made->buffer = clCreateBuffer(context, 0, 256, NULL, &error)) &&
+                   (made->buffer = clCreateBuffer(context, 0, 256, nullptr, &error)) &&
                    (made->part = clCreateSubBuffer(made->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                                    &half, &error)) &&
-                   (made->image = clCreateImage(context, 0, &RGBA8, &desc, NULL, &error)) &&
+                   (made->image = clCreateImage(context, 0, &RGBA8, &desc, nullptr, &error)) &&
                    (made->kernel = clCreateKernel(adder, "add", &error));
     return has_all ? CL_SUCCESS : error;
 }
@@ -115,28 +115,30 @@ static cl_int use(const struct objects *made, uint32_t *answer)
     cl_command_queue queue = made->queue;
     const cl_uint pattern[16] = { 41 };
     cl_int error;
-    if (!(error = clSetEventCallback(made->gate, CL_COMPLETE, ignore_event, NULL)) &&
-        !(error = clSetMemObjectDestructorCallback(made->buffer, ignore_memory, NULL)))
+    if (!(error = clSetEventCallback(made->gate, CL_COMPLETE, ignore_event, nullptr)) &&
+        !(error = clSetMemObjectDestructorCallback(made->buffer, ignore_memory, nullptr)))
         error = clEnqueueFillBuffer(queue, made->part, pattern, sizeof pattern, 0, 128, 1,
-                                    &made->gate, NULL);
+                                    &made->gate, nullptr);
     clSetUserEventStatus(made->gate, CL_COMPLETE);
     if (error || (error = clSetKernelArg(made->kernel, 0, sizeof(cl_mem), &made->part)) ||
-        (error = clEnqueueTask(queue, made->kernel, 0, NULL, NULL)) || (error = clFinish(queue)) ||
+        (error = clEnqueueTask(queue, made->kernel, 0, nullptr, nullptr)) ||
+        (error = clFinish(queue)) ||
         (error = clEnqueueCopyBufferToImage(queue, made->buffer, made->image, 0, AT(0), AT(4, 4, 1),
-                                            0, NULL, NULL)))
+                                            0, nullptr, nullptr)))
         return error;
     size_t pitch_B;
-    uint32_t *pixel = clEnqueueMapImage(queue, made->image, CL_TRUE, CL_MAP_WRITE, AT(0),
-                                        AT(1, 1, 1), &pitch_B, NULL, 0, NULL, NULL, &error);
+    uint32_t *pixel =
+        clEnqueueMapImage(queue, made->image, CL_TRUE, CL_MAP_WRITE, AT(0), AT(1, 1, 1), &pitch_B,
+                          nullptr, 0, nullptr, nullptr, &error);
     if (error)
         return error;
     *answer = *pixel;
-    return clEnqueueUnmapMemObject(queue, made->image, pixel, 0, NULL, NULL);
+    return clEnqueueUnmapMemObject(queue, made->image, pixel, 0, nullptr, nullptr);
 }
 
 static cl_int run_commands(uint32_t *answer)
 {
-    struct objects made = { 0 };
+    struct objects made = {};
     cl_int error = create(&made);
     if (!error)
         error = use(&made, answer);
@@ -154,7 +156,7 @@ static cl_int run_commands(uint32_t *answer)
 START_TEST(objects_and_commands_may_find_no_memory)
 {
     rig_open("y");
-    adder = rig_program("kernel void add(global uint *value) { ++*value; }", NULL);
+    adder = rig_program("kernel void add(global uint *value) { ++*value; }", nullptr);
     ck_assert_int_ge(fail_each_call(run_commands), 15);
     rig_close();
 }
@@ -180,18 +182,20 @@ static cl_mem memories[2];
 static cl_int launch(cl_program program, uint32_t *answer)
 {
     char names[8];
-    cl_int error = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL);
-    cl_kernel kernel = error ? NULL : clCreateKernel(program, "k", &error);
+    cl_int error = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, nullptr);
+    cl_kernel kernel = error ? nullptr : clCreateKernel(program, "k", &error);
     for (cl_uint i = 0; i < 9 && !error; i++)
         error = i < COUNT(memories) ? clSetKernelArg(kernel, i, sizeof(cl_mem), &memories[i])
                                     : clSetKernelArg(kernel, i, sizeof(cl_int), &(cl_int){ 1 });
     cl_command_queue queue = rig.queue;
     if (!error)
-        error = clEnqueueWriteBuffer(queue, memories[0], CL_TRUE, 0, 4, answer, 0, NULL, NULL);
+        error =
+            clEnqueueWriteBuffer(queue, memories[0], CL_TRUE, 0, 4, answer, 0, nullptr, nullptr);
     if (!error)
-        error = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, AT(2), AT(2), 0, NULL, NULL);
+        error =
+            clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, AT(2), AT(2), 0, nullptr, nullptr);
     if (!error && !(error = clFinish(queue)))
-        error = clEnqueueReadBuffer(queue, memories[0], CL_TRUE, 0, 4, answer, 0, NULL, NULL);
+        error = clEnqueueReadBuffer(queue, memories[0], CL_TRUE, 0, 4, answer, 0, nullptr, nullptr);
     clReleaseKernel(kernel);
     return error;
 }
@@ -200,11 +204,11 @@ static cl_program reload(cl_program program, cl_int *error)
 {
     static unsigned char bytes[1 << 16], *binary = bytes;
     size_t size_B = 0;
-    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, NULL);
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, nullptr);
     if (size_B <= sizeof bytes)
-        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, nullptr);
     return clCreateProgramWithBinary(rig.context, 1, &rig.device, &size_B,
-                                     (const unsigned char *[]){ binary }, NULL, error);
+                                     (const unsigned char *[]){ binary }, nullptr, error);
 }
 
 /* Each step of a build is a job of its own, so that none pays for those before it. */
@@ -223,17 +227,18 @@ static cl_int keep_first(cl_program *kept, cl_program made, cl_int error, uint32
 static cl_int run_compile(uint32_t *answer)
 {
     cl_int error;
-    cl_program made = clCreateProgramWithSource(rig.context, 1, &source, NULL, &error);
+    cl_program made = clCreateProgramWithSource(rig.context, 1, &source, nullptr, &error);
     if (!error)
-        error = clCompileProgram(made, 0, NULL, "-D HALF=21", 1, &header,
-                                 (const char *[]){ "answer.h" }, NULL, NULL);
+        error = clCompileProgram(made, 0, nullptr, "-D HALF=21", 1, &header,
+                                 (const char *[]){ "answer.h" }, nullptr, nullptr);
     return keep_first(&object, made, error, answer);
 }
 
 static cl_int run_link(uint32_t *answer)
 {
     cl_int error;
-    cl_program made = clLinkProgram(rig.context, 0, NULL, NULL, 1, &object, NULL, NULL, &error);
+    cl_program made =
+        clLinkProgram(rig.context, 0, nullptr, nullptr, 1, &object, nullptr, nullptr, &error);
     return keep_first(&executable, made, error, answer);
 }
 
@@ -242,7 +247,7 @@ static cl_int run_kernel(uint32_t *answer)
 {
     cl_int error;
     cl_program loaded = reload(executable, &error);
-    if (!error && !(error = clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL)))
+    if (!error && !(error = clBuildProgram(loaded, 0, nullptr, nullptr, nullptr, nullptr)))
         error = launch(loaded, answer);
     clReleaseProgram(loaded);
     return error;
@@ -251,11 +256,11 @@ static cl_int run_kernel(uint32_t *answer)
 START_TEST(a_build_may_find_no_memory)
 {
     setenv("TEGULA_CACHE", _i ? "on" : "off", true);
-    rig_open(NULL);
+    rig_open(nullptr);
     const char *text = "#warning for the log\n#define ANSWER (2 * HALF)\n";
-    header = clCreateProgramWithSource(rig.context, 1, &text, NULL, NULL);
-    memories[0] = rig_buffer(4, NULL);
-    memories[1] = rig_image(0, RGBA8, picture(4, 4, 0), NULL);
+    header = clCreateProgramWithSource(rig.context, 1, &text, nullptr, nullptr);
+    memories[0] = rig_buffer(4, nullptr);
+    memories[1] = rig_image(0, RGBA8, picture(4, 4, 0), nullptr);
     ck_assert_int_ge(fail_each_call(run_compile), 5);
     ck_assert_int_ge(fail_each_call(run_link), 3);
     ck_assert_int_ge(fail_each_call(run_kernel), 5);

@@ -38,7 +38,7 @@ START_TEST(copies_within_a_buffer_are_refused_exactly_when_they_must_be)
                                           pitch_B * (region[1] + test_between(&seed, 0, 6)) };
 
         cl_int expected = CL_SUCCESS;
-        bool is_read[SIZE_B] = { 0 };
+        bool is_read[SIZE_B] = {};
         if (offset_B(&ends[0], region, count - 1) >= SIZE_B ||
             offset_B(&ends[1], region, count - 1) >= SIZE_B)
             expected = CL_INVALID_VALUE;
@@ -52,7 +52,7 @@ START_TEST(copies_within_a_buffer_are_refused_exactly_when_they_must_be)
         ck_assert_int_eq(clEnqueueCopyBufferRect(rig.queue, buffer, buffer, ends[0].origin,
                                                  ends[1].origin, region, pitch_B,
                                                  ends[0].slice_pitch_B, pitch_B,
-                                                 ends[1].slice_pitch_B, 0, NULL, NULL),
+                                                 ends[1].slice_pitch_B, 0, nullptr, nullptr),
                          expected);
         rig_read(buffer, got, SIZE_B);
         test_same_bytes(got, want, SIZE_B, "buffer");
@@ -77,7 +77,7 @@ START_TEST(every_pattern_fills_its_range_and_no_more)
 
     cl_event gate = rig_user_event();
     ASSERT_CL(clEnqueueFillBuffer(rig.queue, buffer, pattern, pattern_B, margin_B, size_B, 1, &gate,
-                                  NULL));
+                                  nullptr));
     memset(pattern, 0, sizeof pattern);
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
     rig_read(buffer, got, whole_B);
@@ -95,24 +95,24 @@ START_TEST(a_sub_buffer_maps_into_the_host_pointer)
     cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                     &(cl_buffer_region){ 256, 128 }, &error);
     ASSERT_CL(error);
-    ASSERT_CL(clEnqueueFillBuffer(rig.queue, buffer, "a", 1, 0, 1024, 0, NULL, NULL));
-    uint8_t *mapped =
-        clEnqueueMapBuffer(rig.queue, part, CL_TRUE, CL_MAP_WRITE, 10, 2, 0, NULL, NULL, &error);
+    ASSERT_CL(clEnqueueFillBuffer(rig.queue, buffer, "a", 1, 0, 1024, 0, nullptr, nullptr));
+    uint8_t *mapped = clEnqueueMapBuffer(rig.queue, part, CL_TRUE, CL_MAP_WRITE, 10, 2, 0, nullptr,
+                                         nullptr, &error);
     ck_assert_ptr_eq(mapped, host + 266);
     test_same_bytes(mapped, "aa", 2, "result");
-    ck_assert_ptr_null(
-        clEnqueueMapBuffer(rig.queue, part, CL_TRUE, CL_MAP_WRITE, 11, 2, 0, NULL, NULL, &error));
+    ck_assert_ptr_null(clEnqueueMapBuffer(rig.queue, part, CL_TRUE, CL_MAP_WRITE, 11, 2, 0, nullptr,
+                                          nullptr, &error));
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
 
     mapped[1] = 'b';
-    ck_assert_int_eq(clEnqueueUnmapMemObject(rig.queue, part, mapped, 1, NULL, NULL),
+    ck_assert_int_eq(clEnqueueUnmapMemObject(rig.queue, part, mapped, 1, nullptr, nullptr),
                      CL_INVALID_EVENT_WAIT_LIST);
-    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, part, mapped, 0, NULL, NULL));
-    ck_assert_int_eq(clEnqueueUnmapMemObject(rig.queue, part, mapped, 0, NULL, NULL),
+    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, part, mapped, 0, nullptr, nullptr));
+    ck_assert_int_eq(clEnqueueUnmapMemObject(rig.queue, part, mapped, 0, nullptr, nullptr),
                      CL_INVALID_VALUE);
     rig_read(buffer, host, 1024); /* onto itself, which OpenCL allows */
     test_same_bytes(host + 265, "aaba", 4, "result");
-    ck_assert_int_eq(clEnqueueCopyBuffer(rig.queue, buffer, part, 250, 0, 7, 0, NULL, NULL),
+    ck_assert_int_eq(clEnqueueCopyBuffer(rig.queue, buffer, part, 250, 0, 7, 0, nullptr, nullptr),
                      CL_MEM_COPY_OVERLAP);
     ASSERT_CL(clReleaseMemObject(buffer));
     ASSERT_CL(clReleaseMemObject(part));
@@ -129,13 +129,13 @@ START_TEST(bad_buffers_and_ranges_are_refused)
         void *host_ptr;
         cl_int error;
     } rows[] = {
-        { 0, 0, NULL, CL_INVALID_BUFFER_SIZE },
-        { 0, SIZE_MAX, NULL, CL_INVALID_BUFFER_SIZE },
+        { 0, 0, nullptr, CL_INVALID_BUFFER_SIZE },
+        { 0, SIZE_MAX, nullptr, CL_INVALID_BUFFER_SIZE },
         { 0, 8, host, CL_INVALID_HOST_PTR },
-        { CL_MEM_COPY_HOST_PTR, 8, NULL, CL_INVALID_HOST_PTR },
+        { CL_MEM_COPY_HOST_PTR, 8, nullptr, CL_INVALID_HOST_PTR },
         { CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR, 8, host, CL_INVALID_VALUE },
-        { CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 8, NULL, CL_INVALID_VALUE },
-        { (cl_mem_flags)1 << 40, 8, NULL, CL_INVALID_VALUE },
+        { CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 8, nullptr, CL_INVALID_VALUE },
+        { (cl_mem_flags)1 << 40, 8, nullptr, CL_INVALID_VALUE },
     };
     cl_int error;
     for (size_t i = 0; i < COUNT(rows); i++) {
@@ -143,13 +143,13 @@ START_TEST(bad_buffers_and_ranges_are_refused)
             clCreateBuffer(rig.context, rows[i].flags, rows[i].size_B, rows[i].host_ptr, &error));
         ck_assert_int_eq(error, rows[i].error);
     }
-    cl_mem buffer = rig_buffer(8, NULL);
+    cl_mem buffer = rig_buffer(8, nullptr);
     const size_t ranges[][2] = { { 0, 9 }, { 9, 0 }, { 8, 1 }, { SIZE_MAX, 2 }, { 2, SIZE_MAX } };
     for (size_t i = 0; i < COUNT(ranges); i++)
         ck_assert_int_eq(clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, ranges[i][0], ranges[i][1],
-                                             host, 0, NULL, NULL),
+                                             host, 0, nullptr, nullptr),
                          CL_INVALID_VALUE);
-    ASSERT_CL(clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, 8, 0, host, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, 8, 0, host, 0, nullptr, nullptr));
     clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){ 4, 4 }, &error);
     ck_assert_int_eq(error, CL_MISALIGNED_SUB_BUFFER_OFFSET);
 }

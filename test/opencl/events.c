@@ -10,7 +10,7 @@ static cl_event put(cl_command_queue queue, cl_mem buffer, cl_int value, cl_even
 {
     cl_event *event = rig_event();
     ASSERT_CL(clEnqueueFillBuffer(queue, buffer, &value, sizeof value, 0, sizeof value,
-                                  after ? 1 : 0, after ? &after : NULL, event));
+                                  after ? 1 : 0, after ? &after : nullptr, event));
     return *event;
 }
 
@@ -23,10 +23,10 @@ static cl_int get(cl_mem buffer)
 
 START_TEST(an_in_order_queue_keeps_its_order)
 {
-    cl_mem buffer = rig_buffer(4, NULL);
+    cl_mem buffer = rig_buffer(4, nullptr);
     cl_event gate = rig_user_event();
     put(rig.queue, buffer, 1, gate);
-    cl_event second = put(rig.queue, buffer, 2, NULL);
+    cl_event second = put(rig.queue, buffer, 2, nullptr);
     ck_assert_int_eq(rig_status(second), CL_SUBMITTED);
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
     ck_assert_int_eq(clSetUserEventStatus(gate, CL_COMPLETE), CL_INVALID_OPERATION);
@@ -37,17 +37,17 @@ END_TEST
 START_TEST(only_barriers_hold_up_an_out_of_order_queue)
 {
     cl_command_queue queue = rig_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    cl_mem buffer = rig_buffer(4, NULL);
+    cl_mem buffer = rig_buffer(4, nullptr);
     cl_event gate = rig_user_event(), *marker = rig_event();
     put(queue, buffer, 1, gate);
-    ASSERT_CL(clEnqueueMarkerWithWaitList(queue, 0, NULL, marker));
-    cl_event overtaker = put(queue, buffer, 2, NULL);
+    ASSERT_CL(clEnqueueMarkerWithWaitList(queue, 0, nullptr, marker));
+    cl_event overtaker = put(queue, buffer, 2, nullptr);
     ASSERT_CL(clWaitForEvents(1, &overtaker));
     ck_assert_int_eq(get(buffer), 2);
     ck_assert_int_eq(rig_status(*marker), CL_SUBMITTED);
 
-    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
-    ck_assert_int_eq(rig_status(put(queue, buffer, 3, NULL)), CL_SUBMITTED);
+    ASSERT_CL(clEnqueueBarrierWithWaitList(queue, 0, nullptr, nullptr));
+    ck_assert_int_eq(rig_status(put(queue, buffer, 3, nullptr)), CL_SUBMITTED);
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
     ASSERT_CL(clFinish(queue));
     ck_assert_int_eq(rig_status(*marker), CL_COMPLETE);
@@ -71,12 +71,12 @@ static void await_change(atomic_int *value, int from)
 START_TEST(commands_run_without_a_flush)
 {
     const size_t size_B = 1 << 17; /* too much to run at once */
-    cl_mem buffer = rig_buffer(size_B, NULL);
+    cl_mem buffer = rig_buffer(size_B, nullptr);
     for (cl_int round = 0; round < 24; round++) {
         cl_event event;
-        nanosleep(&(struct timespec){ .tv_nsec = round % 4 * 900000L }, NULL);
-        ASSERT_CL(clEnqueueFillBuffer(rig.queue, buffer, &round, sizeof round, 0, size_B, 0, NULL,
-                                      &event));
+        nanosleep(&(struct timespec){ .tv_nsec = round % 4 * 900000L }, nullptr);
+        ASSERT_CL(clEnqueueFillBuffer(rig.queue, buffer, &round, sizeof round, 0, size_B, 0,
+                                      nullptr, &event));
         while (rig_status(event) != CL_COMPLETE)
             sched_yield();
         ASSERT_CL(clReleaseEvent(event));
@@ -90,7 +90,7 @@ START_TEST(a_failure_fails_its_dependants_and_no_more)
     cl_command_queue other = rig_queue(0);
     cl_mem buffer = rig_buffer(4, &(cl_int){ 7 });
     cl_event gate = rig_user_event();
-    cl_event chain[3] = { put(rig.queue, buffer, 1, gate), put(rig.queue, buffer, 2, NULL) };
+    cl_event chain[3] = { put(rig.queue, buffer, 1, gate), put(rig.queue, buffer, 2, nullptr) };
     chain[2] = put(other, buffer, 3, chain[1]);
     static atomic_int seen = CL_QUEUED;
     ASSERT_CL(clSetEventCallback(chain[2], CL_COMPLETE, note_status, &seen));
@@ -102,11 +102,11 @@ START_TEST(a_failure_fails_its_dependants_and_no_more)
     await_change(&seen, CL_QUEUED);
     ck_assert_int_lt(seen, 0);
     cl_int error;
-    ck_assert_ptr_null(
-        clEnqueueMapBuffer(rig.queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 4, 1, &gate, NULL, &error));
+    ck_assert_ptr_null(clEnqueueMapBuffer(rig.queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 4, 1, &gate,
+                                          nullptr, &error));
     ck_assert_int_eq(error, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     cl_uint maps;
-    ASSERT_CL(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT, sizeof maps, &maps, NULL));
+    ASSERT_CL(clGetMemObjectInfo(buffer, CL_MEM_MAP_COUNT, sizeof maps, &maps, nullptr));
     ck_assert_uint_eq(maps, 0);
     ck_assert_int_eq(get(buffer), 7);
 }
@@ -115,13 +115,13 @@ END_TEST
 START_TEST(commands_run_and_call_back_with_nobody_waiting)
 {
     cl_command_queue queue = rig_queue(CL_QUEUE_PROFILING_ENABLE);
-    cl_event gate = rig_user_event(), event = put(queue, rig_buffer(4, NULL), 1, gate);
+    cl_event gate = rig_user_event(), event = put(queue, rig_buffer(4, nullptr), 1, gate);
     static atomic_int seen[] = { CL_QUEUED, CL_QUEUED, CL_QUEUED };
     for (cl_int status = CL_COMPLETE; status <= CL_SUBMITTED; status++)
         ASSERT_CL(clSetEventCallback(event, status, note_status, &seen[status]));
     ck_assert_int_eq(seen[CL_RUNNING], CL_QUEUED);
     cl_ulong before_ns = 0, time_ns;
-    ck_assert_int_eq(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, 8, &time_ns, NULL),
+    ck_assert_int_eq(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, 8, &time_ns, nullptr),
                      CL_PROFILING_INFO_NOT_AVAILABLE);
 
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -130,7 +130,7 @@ START_TEST(commands_run_and_call_back_with_nobody_waiting)
         ck_assert_int_eq(seen[status], status);
     for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_COMPLETE;
          name++) {
-        ASSERT_CL(clGetEventProfilingInfo(event, name, sizeof time_ns, &time_ns, NULL));
+        ASSERT_CL(clGetEventProfilingInfo(event, name, sizeof time_ns, &time_ns, nullptr));
         ck_assert(time_ns && time_ns >= before_ns);
         before_ns = time_ns;
     }
@@ -143,14 +143,14 @@ static void CL_CALLBACK extend_chain(cl_event event, cl_int status, void *data)
 {
     cl_event next;
     if (status || clReleaseEvent(event) || !--links_left ||
-        clEnqueueMarkerWithWaitList(rig.queue, 0, NULL, &next) ||
+        clEnqueueMarkerWithWaitList(rig.queue, 0, nullptr, &next) ||
         clSetEventCallback(next, CL_COMPLETE, extend_chain, data))
         chain_state = 1;
 }
 
 START_TEST(a_chain_of_callbacks_does_not_grow_the_stack)
 {
-    extend_chain(clCreateUserEvent(rig.context, NULL), CL_COMPLETE, NULL);
+    extend_chain(clCreateUserEvent(rig.context, nullptr), CL_COMPLETE, nullptr);
     await_change(&chain_state, 0);
     ck_assert_int_eq(links_left, 0);
 }
@@ -164,8 +164,8 @@ static void CL_CALLBACK note_end(cl_mem memory, void *data)
 
 START_TEST(a_command_outlives_its_handles)
 {
-    cl_command_queue queue = clCreateCommandQueue(rig.context, rig.device, 0, NULL);
-    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_COPY_HOST_PTR, 4, &(cl_int){ 9 }, NULL);
+    cl_command_queue queue = clCreateCommandQueue(rig.context, rig.device, 0, nullptr);
+    cl_mem buffer = clCreateBuffer(rig.context, CL_MEM_COPY_HOST_PTR, 4, &(cl_int){ 9 }, nullptr);
     atomic_int is_gone = 0;
     cl_int value = 0;
     cl_event gate = rig_user_event(), *read = rig_event();
@@ -182,8 +182,8 @@ END_TEST
 
 START_TEST(an_abandoned_user_event_hangs_nothing)
 {
-    cl_event gate = clCreateUserEvent(rig.context, NULL);
-    cl_event dependant = put(rig.queue, rig_buffer(4, NULL), 1, gate);
+    cl_event gate = clCreateUserEvent(rig.context, nullptr);
+    cl_event dependant = put(rig.queue, rig_buffer(4, nullptr), 1, gate);
     ASSERT_CL(clReleaseEvent(gate));
     ASSERT_CL(clFinish(rig.queue));
     ck_assert_int_lt(rig_status(dependant), 0);
@@ -192,14 +192,15 @@ END_TEST
 
 START_TEST(bad_wait_lists_are_refused)
 {
-    cl_context other = clCreateContext(NULL, 1, &rig.device, NULL, NULL, NULL);
-    cl_event foreign = clCreateUserEvent(other, NULL), none = NULL;
-    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 1, &foreign, NULL), CL_INVALID_CONTEXT);
-    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 1, &none, NULL),
+    cl_context other = clCreateContext(nullptr, 1, &rig.device, nullptr, nullptr, nullptr);
+    cl_event foreign = clCreateUserEvent(other, nullptr), none = nullptr;
+    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 1, &foreign, nullptr),
+                     CL_INVALID_CONTEXT);
+    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 1, &none, nullptr),
                      CL_INVALID_EVENT_WAIT_LIST);
-    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 1, NULL, NULL),
+    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 1, nullptr, nullptr),
                      CL_INVALID_EVENT_WAIT_LIST);
-    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 0, &foreign, NULL),
+    ck_assert_int_eq(clEnqueueMarkerWithWaitList(rig.queue, 0, &foreign, nullptr),
                      CL_INVALID_EVENT_WAIT_LIST);
     ASSERT_CL(clReleaseEvent(foreign));
     ASSERT_CL(clReleaseContext(other));
@@ -219,7 +220,7 @@ static void *relay_values(void *data)
     struct relay *relay = data;
     for (cl_int sent = 0; sent < 2000; sent++) {
         cl_command_queue a = relay->queues[sent % 2], b = relay->queues[!(sent % 2)];
-        cl_event events[3] = { clCreateUserEvent(rig.context, NULL) };
+        cl_event events[3] = { clCreateUserEvent(rig.context, nullptr) };
         cl_int got = -1, error = 0;
         error |= clEnqueueWriteBuffer(a, relay->buffers[0], CL_FALSE, 0, 4, &sent, 1, &events[0],
                                       &events[1]);
@@ -228,12 +229,12 @@ static void *relay_values(void *data)
         error |= clSetUserEventStatus(events[0], CL_COMPLETE);
         error |= sent % 3 ? 0 : clFinish(b);
         error |=
-            clEnqueueReadBuffer(a, relay->buffers[1], CL_TRUE, 0, 4, &got, 1, &events[2], NULL);
+            clEnqueueReadBuffer(a, relay->buffers[1], CL_TRUE, 0, 4, &got, 1, &events[2], nullptr);
         for (size_t i = 0; i < COUNT(events); i++)
             error |= clReleaseEvent(events[i]);
         relay->faults += error || got != sent;
     }
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(threads_share_queues)
@@ -242,11 +243,11 @@ START_TEST(threads_share_queues)
     struct relay relays[4];
     for (size_t i = 0; i < COUNT(relays); i++) {
         relays[i] = (struct relay){ .queues = { rig.queue, unordered },
-                                    .buffers = { rig_buffer(4, NULL), rig_buffer(4, NULL) } };
-        ck_assert_int_eq(pthread_create(&relays[i].thread, NULL, relay_values, &relays[i]), 0);
+                                    .buffers = { rig_buffer(4, nullptr), rig_buffer(4, nullptr) } };
+        ck_assert_int_eq(pthread_create(&relays[i].thread, nullptr, relay_values, &relays[i]), 0);
     }
     for (size_t i = 0; i < COUNT(relays); i++) {
-        pthread_join(relays[i].thread, NULL);
+        pthread_join(relays[i].thread, nullptr);
         ck_assert_int_eq(relays[i].faults, 0);
     }
 }

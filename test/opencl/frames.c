@@ -33,18 +33,18 @@ START_TEST(a_kernel_reads_a_frame_in_place)
            WIDTH_PX, HEIGHT_PX, PITCH_B, rig_tilings[_i / 2]);
     struct blob frame = load("frame.bin");
 
-    rig_open(NULL);
+    rig_open(nullptr);
     bool in_buffer = _i % 2;
     cl_image_desc desc = picture(WIDTH_PX, HEIGHT_PX, PITCH_B);
-    desc.buffer = in_buffer ? rig_buffer(frame.size_B, NULL) : NULL;
-    void *host = in_buffer ? NULL : rig_alloc(frame.size_B);
+    desc.buffer = in_buffer ? rig_buffer(frame.size_B, nullptr) : nullptr;
+    void *host = in_buffer ? nullptr : rig_alloc(frame.size_B);
     cl_int error;
     cl_mem image = over(modifiers[_i / 2], desc, host, &error);
     ASSERT_CL(error);
     /* The frame arrives after the image was made, so a copy would miss it. */
     if (in_buffer)
         ASSERT_CL(clEnqueueWriteBuffer(rig.queue, desc.buffer, CL_TRUE, 0, frame.size_B, frame.data,
-                                       0, NULL, NULL));
+                                       0, nullptr, nullptr));
     else
         memcpy(host, frame.data, frame.size_B);
 
@@ -52,7 +52,7 @@ START_TEST(a_kernel_reads_a_frame_in_place)
     test_same_bytes(mapped.data, pixels.data + PIXELS_B - PIXELS_B / HEIGHT_PX,
                     PIXELS_B / HEIGHT_PX, "row");
     unmap_pixels(image, mapped);
-    test_same_bytes(pixels_by_kernel(image, (cl_int2){ 0 }, WIDTH_PX, HEIGHT_PX), pixels.data,
+    test_same_bytes(pixels_by_kernel(image, (cl_int2){}, WIDTH_PX, HEIGHT_PX), pixels.data,
                     PIXELS_B, "pixels");
     ASSERT_CL(clReleaseMemObject(image));
     rig_close();
@@ -67,10 +67,10 @@ START_TEST(the_requirements_are_the_tilings)
     cl_image_desc desc = picture(1920, 1080, 0);
     size_t size_B, align_B;
     ASSERT_CL(require(rig.context, y_tiled, 0, &RGBA8, &desc, CL_IMAGE_REQUIREMENTS_SIZE_EXT,
-                      sizeof size_B, &size_B, NULL));
+                      sizeof size_B, &size_B, nullptr));
     ASSERT_CL(require(rig.context, y_tiled, 0, &RGBA8, &desc,
                       CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT, sizeof align_B, &align_B,
-                      NULL));
+                      nullptr));
     ck_assert_uint_eq(size_B, 8355840);
     ck_assert_uint_eq(align_B, 128);
 }
@@ -78,7 +78,7 @@ END_TEST
 
 START_TEST(bad_frames_are_refused)
 {
-    cl_mem buffer = rig_buffer((size_t)128 * 32, NULL);
+    cl_mem buffer = rig_buffer((size_t)128 * 32, nullptr);
     const struct {
         cl_mem_properties modifier;
         cl_mem buffer;
@@ -88,7 +88,7 @@ START_TEST(bad_frames_are_refused)
         { TG_MODIFIER_INVALID, buffer, 32, 128, CL_INVALID_PROPERTY },
         { TG_MODIFIER_INTEL(0x7f), buffer, 32, 128, CL_INVALID_PROPERTY },
         { TG_MODIFIER_INTEL(4), buffer, 32, 128, CL_INVALID_PROPERTY }, /* compressed */
-        { TG_MODIFIER_INTEL(2), NULL, 32, 0, CL_INVALID_PROPERTY },
+        { TG_MODIFIER_INTEL(2), nullptr, 32, 0, CL_INVALID_PROPERTY },
         { TG_MODIFIER_INTEL(2), buffer, 32, 64, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR },
         { TG_MODIFIER_INTEL(2), buffer, 33, 128, CL_INVALID_IMAGE_SIZE },
     };
@@ -96,7 +96,7 @@ START_TEST(bad_frames_are_refused)
         cl_image_desc desc = picture(16, rows[i].height_px, rows[i].pitch_B);
         desc.buffer = rows[i].buffer;
         cl_int error;
-        ck_assert_ptr_null(over(rows[i].modifier, desc, NULL, &error));
+        ck_assert_ptr_null(over(rows[i].modifier, desc, nullptr, &error));
         ck_assert_msg(error == rows[i].error, "row %zu gave %d", i, error);
     }
 }

@@ -20,7 +20,7 @@ static cl_mem large_image(cl_mem_flags flags, void *host_ptr)
 
 START_TEST(a_read_keeps_to_the_host_pitch)
 {
-    cl_mem image = large_image(0, NULL);
+    cl_mem image = large_image(0, nullptr);
     const uint32_t pixels[] = { 1, 2, 3, 4 };
     write_pixels(image, AT(8000, 4000), AT(2, 2, 1), pixels);
     uint8_t got[8192], want[8192];
@@ -29,7 +29,7 @@ START_TEST(a_read_keeps_to_the_host_pitch)
     memcpy(want, &pixels[0], 8);
     memcpy(want + 4096, &pixels[2], 8);
     ASSERT_CL(clEnqueueReadImage(rig.queue, image, CL_TRUE, AT(8000, 4000), AT(2, 2, 1), 4096, 0,
-                                 got, 0, NULL, NULL));
+                                 got, 0, nullptr, nullptr));
     test_same_bytes(got, want, sizeof got, "rows");
 }
 END_TEST
@@ -49,13 +49,13 @@ END_TEST
 
 START_TEST(a_read_behind_a_user_event_sees_a_later_write)
 {
-    cl_mem image = large_image(0, NULL);
+    cl_mem image = large_image(0, nullptr);
     cl_event gate = rig_user_event(), *read = rig_event();
     uint32_t got = 0, sent = 42;
     ASSERT_CL(clEnqueueReadImage(rig.queue, image, CL_FALSE, AT(7, 4100), AT(1, 1, 1), 0, 0, &got,
                                  1, &gate, read));
     ASSERT_CL(clEnqueueWriteImage(rig_queue(0), image, CL_TRUE, AT(7, 4100), AT(1, 1, 1), 0, 0,
-                                  &sent, 0, NULL, NULL));
+                                  &sent, 0, nullptr, nullptr));
     ck_assert_int_eq(rig_status(*read), CL_SUBMITTED);
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
     ASSERT_CL(clWaitForEvents(1, read));
@@ -66,7 +66,7 @@ END_TEST
 START_TEST(two_queues_read_at_once)
 {
     const size_t rows = 200, size_B = 4 * (size_t)WIDTH_PX * rows, tops[] = { 3, 3900 };
-    cl_mem image = large_image(0, NULL);
+    cl_mem image = large_image(0, nullptr);
     cl_event gate = rig_user_event();
     cl_command_queue queues[] = { rig_queue(0), rig_queue(0) };
     uint8_t *want[2], *got[2];
@@ -75,7 +75,7 @@ START_TEST(two_queues_read_at_once)
         write_pixels(image, AT(0, tops[i]), AT(WIDTH_PX, rows, 1), want[i]);
         got[i] = rig_alloc(size_B);
         ASSERT_CL(clEnqueueReadImage(queues[i], image, CL_FALSE, AT(0, tops[i]),
-                                     AT(WIDTH_PX, rows, 1), 0, 0, got[i], 1, &gate, NULL));
+                                     AT(WIDTH_PX, rows, 1), 0, 0, got[i], 1, &gate, nullptr));
     }
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
     /* The worker takes the first, and this thread the second. */
@@ -122,9 +122,9 @@ START_TEST(maps_move_only_what_they_must)
     host[0] = 7;
     cl_event *unmap = rig_event();
     cl_command_type type;
-    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, image, mapped.data, 0, NULL, unmap));
+    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, image, mapped.data, 0, nullptr, unmap));
     ASSERT_CL(clWaitForEvents(1, unmap));
-    ASSERT_CL(clGetEventInfo(*unmap, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+    ASSERT_CL(clGetEventInfo(*unmap, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr));
     ck_assert_uint_eq(type, CL_COMMAND_UNMAP_MEM_OBJECT);
     read_pixels(image, AT(0), AT(1, 1, 1), &pixel);
     ck_assert_uint_eq(pixel, 6);
@@ -135,7 +135,7 @@ END_TEST
 START_TEST(an_image_may_pass_4_gib)
 {
     cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D_ARRAY, 16384, 16384, .image_array_size = 5 };
-    cl_mem image = rig_image(0, RGBA8, desc, NULL);
+    cl_mem image = rig_image(0, RGBA8, desc, nullptr);
     for (uint32_t layer = 0; layer < 5; layer++)
         write_pixels(image, AT(16383, 16383, layer), AT(1, 1, 1), &layer);
     uint32_t got[5];

@@ -15,15 +15,15 @@ static inline cl_image_desc picture(size_t width_px, size_t height_px, size_t ro
 static inline void read_pixels(cl_mem image, const size_t *origin, const size_t *region,
                                void *pixels)
 {
-    ASSERT_CL(
-        clEnqueueReadImage(rig.queue, image, CL_TRUE, origin, region, 0, 0, pixels, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueReadImage(rig.queue, image, CL_TRUE, origin, region, 0, 0, pixels, 0,
+                                 nullptr, nullptr));
 }
 
 static inline void write_pixels(cl_mem image, const size_t *origin, const size_t *region,
                                 const void *pixels)
 {
-    ASSERT_CL(clEnqueueWriteImage(rig.queue, image, CL_TRUE, origin, region, 0, 0, pixels, 0, NULL,
-                                  NULL));
+    ASSERT_CL(clEnqueueWriteImage(rig.queue, image, CL_TRUE, origin, region, 0, 0, pixels, 0,
+                                  nullptr, nullptr));
 }
 
 struct mapped {
@@ -38,14 +38,14 @@ static inline struct mapped map_pixels(cl_mem image, cl_map_flags flags, const s
     cl_int error;
     mapped.data =
         clEnqueueMapImage(rig.queue, image, CL_TRUE, flags, origin, region, &mapped.row_pitch_B,
-                          &mapped.slice_pitch_B, 0, NULL, NULL, &error);
+                          &mapped.slice_pitch_B, 0, nullptr, nullptr, &error);
     ASSERT_CL(error);
     return mapped;
 }
 
 static inline void unmap_pixels(cl_mem image, struct mapped mapped)
 {
-    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, image, mapped.data, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, image, mapped.data, 0, nullptr, nullptr));
     ASSERT_CL(clFinish(rig.queue));
 }
 
@@ -60,8 +60,8 @@ static inline uint32_t *pixels_by_kernel(cl_mem image, cl_int2 corner, size_t wi
         "at));"
         "}";
     size_t size_B = 4 * width_px * height_px;
-    cl_mem memories[] = { image, rig_buffer(size_B, NULL) };
-    cl_kernel kernel = rig_kernel(rig_program(source, NULL), "fetch");
+    cl_mem memories[] = { image, rig_buffer(size_B, nullptr) };
+    cl_kernel kernel = rig_kernel(rig_program(source, nullptr), "fetch");
     RIG_ARG(kernel, 2, cl_int2, corner);
     rig_run(kernel, memories, 2, AT(width_px, height_px));
     uint32_t *pixels = rig_alloc(size_B);

@@ -19,9 +19,10 @@ static cl_uint add_and_read(cl_kernel kernel, cl_mem sums, cl_command_queue othe
     cl_event added;
     cl_uint last;
     RIG_ARG(kernel, 0, cl_mem, sums);
-    ASSERT_CL(clEnqueueNDRangeKernel(other, kernel, 1, NULL, AT(ITEMS), NULL, 0, NULL, &added));
     ASSERT_CL(
-        clEnqueueReadBuffer(rig.queue, sums, CL_TRUE, 4 * (ITEMS - 1), 4, &last, 1, &added, NULL));
+        clEnqueueNDRangeKernel(other, kernel, 1, nullptr, AT(ITEMS), nullptr, 0, nullptr, &added));
+    ASSERT_CL(clEnqueueReadBuffer(rig.queue, sums, CL_TRUE, 4 * (ITEMS - 1), 4, &last, 1, &added,
+                                  nullptr));
     ASSERT_CL(clReleaseEvent(added));
     return last;
 }
@@ -56,21 +57,21 @@ END_TEST
 static cl_int create_buffer(size_t size_B, cl_mem *buffer)
 {
     cl_int error;
-    *buffer = clCreateBuffer(rig.context, 0, size_B, NULL, &error);
+    *buffer = clCreateBuffer(rig.context, 0, size_B, nullptr, &error);
     return error;
 }
 
 START_TEST(a_memory_cap_refuses_what_would_pass_it)
 {
     /* Each thread takes address space, for its stack and its heap. */
-    cpu_set_t one = { 0 };
+    cpu_set_t one = {};
     CPU_SET(sched_getcpu(), &one);
     ck_assert_int_eq(sched_setaffinity(0, sizeof one, &one), 0);
     const size_t cap_B = 1 << 30;
     ck_assert_int_eq(setrlimit(RLIMIT_AS, &(struct rlimit){ cap_B, cap_B }), 0);
     rig_open("y");
     cl_ulong most_B;
-    ASSERT_CL(clGetDeviceInfo(rig.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 8, &most_B, NULL));
+    ASSERT_CL(clGetDeviceInfo(rig.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, 8, &most_B, nullptr));
     ck_assert_uint_le(most_B, cap_B / 2);
 
     cl_int error;
@@ -80,7 +81,7 @@ START_TEST(a_memory_cap_refuses_what_would_pass_it)
     ck_assert_int_eq(create_buffer(most_B, &second), CL_MEM_OBJECT_ALLOCATION_FAILURE);
     ASSERT_CL(clReleaseMemObject(first));
     cl_image_desc desc = picture(16384, 16384, 0);
-    ck_assert_ptr_null(clCreateImage(rig.context, 0, &RGBA8, &desc, NULL, &error));
+    ck_assert_ptr_null(clCreateImage(rig.context, 0, &RGBA8, &desc, nullptr, &error));
     ck_assert_int_eq(error, CL_MEM_OBJECT_ALLOCATION_FAILURE);
 
     cl_program program = rig_program("kernel void k(global uint *at) {"
@@ -89,22 +90,22 @@ START_TEST(a_memory_cap_refuses_what_would_pass_it)
                                      "    *at = large[*at];"
                                      "}"
                                      "kernel void small(global uint *at) { *at += 5; }",
-                                     NULL);
+                                     nullptr);
     cl_uint value = 0;
     cl_mem at = rig_buffer(4, &value);
     cl_kernel large = rig_kernel(program, "k");
     RIG_ARG(large, 0, cl_mem, at);
-    ASSERT_CL(clEnqueueTask(rig.queue, large, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueTask(rig.queue, large, 0, nullptr, nullptr));
     ck_assert_int_eq(clFinish(rig.queue), CL_OUT_OF_RESOURCES);
     rig_run(rig_kernel(program, "small"), &at, 1, AT(1));
     rig_read(at, &value, 4);
     ck_assert_uint_eq(value, 5);
 
     /* A tiled image fits, but not the copy that a map of it needs. */
-    cl_mem image = rig_image(0, RGBA8, picture(16384, 7680, 0), NULL);
+    cl_mem image = rig_image(0, RGBA8, picture(16384, 7680, 0), nullptr);
     size_t pitch_B;
     ck_assert_ptr_null(clEnqueueMapImage(rig.queue, image, CL_TRUE, CL_MAP_READ, AT(0),
-                                         AT(16384, 7680, 1), &pitch_B, NULL, 0, NULL, NULL,
+                                         AT(16384, 7680, 1), &pitch_B, nullptr, 0, nullptr, nullptr,
                                          &error));
     ck_assert_int_eq(error, CL_MAP_FAILURE);
     rig_close();
@@ -115,14 +116,14 @@ START_TEST(a_cap_on_files_fails_a_build_and_not_the_process)
 {
     setenv("TEGULA_CACHE", "off", true);
     cl_program program =
-        clCreateProgramWithSource(rig.context, 1, (const char *[]){ source }, NULL, NULL);
+        clCreateProgramWithSource(rig.context, 1, (const char *[]){ source }, nullptr, nullptr);
     struct rlimit limit;
     ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &limit), 0);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 10, limit.rlim_max });
-    cl_int error = clBuildProgram(program, 0, NULL, "-DSTEP=1", NULL, NULL);
+    cl_int error = clBuildProgram(program, 0, nullptr, "-DSTEP=1", nullptr, nullptr);
     setrlimit(RLIMIT_FSIZE, &limit);
     ck_assert_int_eq(error, CL_OUT_OF_RESOURCES);
-    ASSERT_CL(clBuildProgram(program, 0, NULL, "-DSTEP=1", NULL, NULL));
+    ASSERT_CL(clBuildProgram(program, 0, nullptr, "-DSTEP=1", nullptr, nullptr));
     ASSERT_CL(clReleaseProgram(program));
 }
 END_TEST

@@ -21,7 +21,7 @@ static void assert_scales(cl_program program)
 
 static cl_program from_source(const char *source)
 {
-    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, nullptr, nullptr);
     ck_assert_ptr_nonnull(program);
     return program;
 }
@@ -30,26 +30,27 @@ static void assert_log_has(cl_program program, const char *words)
 {
     char log[4096];
     ASSERT_CL(
-        clGetProgramBuildInfo(program, rig.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL));
+        clGetProgramBuildInfo(program, rig.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, nullptr));
     ck_assert_msg(strstr(log, words), "no '%s' in: %s", words, log);
 }
 
 START_TEST(a_binary_runs_and_a_damaged_one_is_refused)
 {
-    cl_program built = rig_program(scale_source, NULL);
+    cl_program built = rig_program(scale_source, nullptr);
     size_t size_B;
-    ASSERT_CL(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, NULL));
+    ASSERT_CL(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, nullptr));
     unsigned char *binary = rig_alloc(size_B);
-    ASSERT_CL(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    ASSERT_CL(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, nullptr));
 
     cl_int error, status;
     const unsigned char *bytes = binary;
     cl_program loaded =
         clCreateProgramWithBinary(rig.context, 1, &rig.device, &size_B, &bytes, &status, &error);
     ASSERT_CL(error | status);
-    ASSERT_CL(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL));
+    ASSERT_CL(clBuildProgram(loaded, 0, nullptr, nullptr, nullptr, nullptr));
     assert_scales(loaded);
-    ck_assert_int_eq(clBuildProgram(loaded, 0, NULL, NULL, NULL, NULL), CL_INVALID_OPERATION);
+    ck_assert_int_eq(clBuildProgram(loaded, 0, nullptr, nullptr, nullptr, nullptr),
+                     CL_INVALID_OPERATION);
     ASSERT_CL(clReleaseProgram(loaded));
 
     binary[size_B / 2] ^= 1;
@@ -63,9 +64,10 @@ END_TEST
 START_TEST(a_failed_build_has_a_log_and_no_kernels)
 {
     cl_program program = from_source("kernel void k(void) { misspelt(); }");
-    ck_assert_int_eq(clBuildProgram(program, 0, NULL, "-fplugin=x", NULL, NULL),
+    ck_assert_int_eq(clBuildProgram(program, 0, nullptr, "-fplugin=x", nullptr, nullptr),
                      CL_INVALID_BUILD_OPTIONS);
-    ck_assert_int_eq(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    ck_assert_int_eq(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr),
+                     CL_BUILD_PROGRAM_FAILURE);
     assert_log_has(program, "misspelt");
     cl_int error;
     ck_assert_ptr_null(clCreateKernel(program, "k", &error));
@@ -84,15 +86,19 @@ START_TEST(objects_link_with_their_headers)
     };
     const char *name = "a/times.h";
     cl_int error;
-    ck_assert_ptr_null(clLinkProgram(rig.context, 0, NULL, NULL, 2, objects, NULL, NULL, &error));
+    ck_assert_ptr_null(
+        clLinkProgram(rig.context, 0, nullptr, nullptr, 2, objects, nullptr, nullptr, &error));
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
     for (size_t i = 0; i < COUNT(objects); i++)
-        ASSERT_CL(clCompileProgram(objects[i], 0, NULL, NULL, 1, &header, &name, NULL, NULL));
+        ASSERT_CL(
+            clCompileProgram(objects[i], 0, nullptr, nullptr, 1, &header, &name, nullptr, nullptr));
 
-    cl_program partial = clLinkProgram(rig.context, 0, NULL, NULL, 1, objects, NULL, NULL, &error);
+    cl_program partial =
+        clLinkProgram(rig.context, 0, nullptr, nullptr, 1, objects, nullptr, nullptr, &error);
     ck_assert_int_eq(error, CL_LINK_PROGRAM_FAILURE);
     assert_log_has(partial, "times");
-    cl_program whole = clLinkProgram(rig.context, 0, NULL, NULL, 2, objects, NULL, NULL, &error);
+    cl_program whole =
+        clLinkProgram(rig.context, 0, nullptr, nullptr, 2, objects, nullptr, nullptr, &error);
     ASSERT_CL(error);
     assert_scales(whole);
     const cl_program all[] = { header, objects[0], objects[1], partial, whole };
@@ -105,15 +111,15 @@ START_TEST(a_launch_keeps_its_arguments_as_they_were)
 {
     cl_int value = 1;
     cl_mem buffer = rig_buffer(sizeof value, &value);
-    cl_kernel kernel = clCreateKernel(rig_program(scale_source, NULL), "scale", NULL);
+    cl_kernel kernel = clCreateKernel(rig_program(scale_source, nullptr), "scale", nullptr);
     cl_event gate = rig_user_event();
     RIG_ARG(kernel, 0, cl_mem, buffer);
     RIG_ARG(kernel, 1, cl_int, 3);
-    cl_kernel clone = clCloneKernel(kernel, NULL);
-    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 1, &gate, NULL));
+    cl_kernel clone = clCloneKernel(kernel, nullptr);
+    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 1, &gate, nullptr));
     RIG_ARG(kernel, 1, cl_int, 5);
-    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL));
-    ASSERT_CL(clEnqueueTask(rig.queue, clone, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr));
+    ASSERT_CL(clEnqueueTask(rig.queue, clone, 0, nullptr, nullptr));
     ASSERT_CL(clReleaseKernel(kernel));
     ASSERT_CL(clReleaseKernel(clone));
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -127,9 +133,9 @@ START_TEST(bad_arguments_and_ranges_are_refused)
     cl_kernel kernel =
         rig_kernel(rig_program("__attribute__((reqd_work_group_size(4, 1, 1)))"
                                "kernel void k(global int *a, local int *b, int c) {}",
-                               NULL),
+                               nullptr),
                    "k");
-    cl_mem buffer = rig_buffer(4, NULL);
+    cl_mem buffer = rig_buffer(4, nullptr);
     const struct {
         cl_uint index;
         cl_int error;
@@ -140,19 +146,19 @@ START_TEST(bad_arguments_and_ranges_are_refused)
         { 0, CL_INVALID_ARG_SIZE, 1, &buffer },
         { 0, CL_INVALID_MEM_OBJECT, sizeof(cl_mem), &rig.queue },
         { 1, CL_INVALID_ARG_VALUE, 4, &buffer },
-        { 1, CL_INVALID_ARG_SIZE, 0, NULL },
+        { 1, CL_INVALID_ARG_SIZE, 0, nullptr },
         { 2, CL_INVALID_ARG_SIZE, 2, &buffer },
-        { 2, CL_INVALID_ARG_VALUE, 4, NULL },
-        { 0, CL_SUCCESS, sizeof(cl_mem), NULL },
-        { 1, CL_SUCCESS, SIZE_MAX, NULL },
+        { 2, CL_INVALID_ARG_VALUE, 4, nullptr },
+        { 0, CL_SUCCESS, sizeof(cl_mem), nullptr },
+        { 1, CL_SUCCESS, SIZE_MAX, nullptr },
     };
     for (size_t i = 0; i < COUNT(args); i++)
         ck_assert_int_eq(clSetKernelArg(kernel, args[i].index, args[i].size_B, args[i].value),
                          args[i].error);
-    ck_assert_int_eq(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL), CL_INVALID_KERNEL_ARGS);
+    ck_assert_int_eq(clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr), CL_INVALID_KERNEL_ARGS);
     RIG_ARG(kernel, 2, cl_int, 0);
-    ck_assert_int_eq(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL), CL_OUT_OF_RESOURCES);
-    ASSERT_CL(clSetKernelArg(kernel, 1, 16, NULL));
+    ck_assert_int_eq(clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr), CL_OUT_OF_RESOURCES);
+    ASSERT_CL(clSetKernelArg(kernel, 1, 16, nullptr));
 
     const struct {
         cl_uint dimensions;
@@ -171,7 +177,7 @@ START_TEST(bad_arguments_and_ranges_are_refused)
     for (size_t i = 0; i < COUNT(ranges); i++)
         ck_assert_int_eq(clEnqueueNDRangeKernel(rig.queue, kernel, ranges[i].dimensions,
                                                 &ranges[i].offset, &ranges[i].global,
-                                                &ranges[i].local, 0, NULL, NULL),
+                                                &ranges[i].local, 0, nullptr, nullptr),
                          ranges[i].error);
 }
 END_TEST
@@ -186,13 +192,13 @@ START_TEST(a_kernel_without_code_tells_the_context)
 {
     /* The name passes for a primitive until the device looks for it. */
     const char *source = "void __tg_absent(void); kernel void lost(void) { __tg_absent(); }";
-    char *text = NULL;
-    cl_context context = clCreateContext(NULL, 1, &rig.device, keep_text, &text, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, rig.device, 0, NULL);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    ASSERT_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
-    cl_kernel kernel = clCreateKernel(program, "lost", NULL);
-    ASSERT_CL(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    char *text = nullptr;
+    cl_context context = clCreateContext(nullptr, 1, &rig.device, keep_text, &text, nullptr);
+    cl_command_queue queue = clCreateCommandQueue(context, rig.device, 0, nullptr);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+    ASSERT_CL(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
+    cl_kernel kernel = clCreateKernel(program, "lost", nullptr);
+    ASSERT_CL(clEnqueueTask(queue, kernel, 0, nullptr, nullptr));
     ck_assert_int_eq(clFinish(queue), CL_OUT_OF_RESOURCES);
     ck_assert(text && strstr(text, "lost") && strstr(text, "absent"));
     free(text);
@@ -213,11 +219,11 @@ START_TEST(a_process_may_exit_while_its_kernel_is_compiled)
 {
     atexit(linger);
     setenv("TEGULA_CACHE", "off", 1);
-    rig_open(NULL);
-    cl_kernel kernel = rig_kernel(rig_program(scale_source, NULL), "scale");
-    RIG_ARG(kernel, 0, cl_mem, rig_buffer(4, NULL));
+    rig_open(nullptr);
+    cl_kernel kernel = rig_kernel(rig_program(scale_source, nullptr), "scale");
+    RIG_ARG(kernel, 0, cl_mem, rig_buffer(4, nullptr));
     RIG_ARG(kernel, 1, cl_int, 7);
-    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr));
     usleep(_i * 2000);
 }
 END_TEST

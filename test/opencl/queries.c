@@ -14,15 +14,15 @@ START_TEST(every_device_query_has_an_answer)
         bool is_gap = name == CL_DEVICE_HALF_FP_CONFIG || name == 0x105f ||
                       (name >= 0x106a && name <= 0x106e);
         size_t size_B = 0;
-        cl_int error = clGetDeviceInfo(rig.device, name, 0, NULL, &size_B);
+        cl_int error = clGetDeviceInfo(rig.device, name, 0, nullptr, &size_B);
         ck_assert_msg(error == (is_gap ? CL_INVALID_VALUE : CL_SUCCESS), "%#x gave %d", name,
                       error);
         if (!size_B)
             continue;
         void *value = rig_alloc(size_B);
-        ck_assert_int_eq(clGetDeviceInfo(rig.device, name, size_B - 1, value, NULL),
+        ck_assert_int_eq(clGetDeviceInfo(rig.device, name, size_B - 1, value, nullptr),
                          CL_INVALID_VALUE);
-        ASSERT_CL(clGetDeviceInfo(rig.device, name, size_B, value, NULL));
+        ASSERT_CL(clGetDeviceInfo(rig.device, name, size_B, value, nullptr));
     }
 }
 END_TEST
@@ -32,7 +32,7 @@ START_TEST(both_lists_of_extensions_agree)
     char names[4096], *rest = names;
     cl_name_version rows[64];
     size_t size_B;
-    ASSERT_CL(clGetDeviceInfo(rig.device, CL_DEVICE_EXTENSIONS, sizeof names, names, NULL));
+    ASSERT_CL(clGetDeviceInfo(rig.device, CL_DEVICE_EXTENSIONS, sizeof names, names, nullptr));
     ASSERT_CL(
         clGetDeviceInfo(rig.device, CL_DEVICE_EXTENSIONS_WITH_VERSION, sizeof rows, rows, &size_B));
     ck_assert_ptr_nonnull(strstr(names, "cl_tegula_drm_modifier"));
@@ -59,10 +59,10 @@ START_TEST(bad_properties_are_refused)
     cl_context_properties platform = (cl_context_properties)rig.platform;
     const cl_context_properties twice[] = { CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM,
                                             platform, 0 };
-    ck_assert_ptr_null(clCreateContext(twice, 1, &rig.device, NULL, NULL, &error));
+    ck_assert_ptr_null(clCreateContext(twice, 1, &rig.device, nullptr, nullptr, &error));
     ck_assert_int_eq(error, CL_INVALID_PROPERTY);
     ck_assert_ptr_null(
-        clCreateContextFromType(twice + 2, CL_DEVICE_TYPE_ACCELERATOR, NULL, NULL, &error));
+        clCreateContextFromType(twice + 2, CL_DEVICE_TYPE_ACCELERATOR, nullptr, nullptr, &error));
     ck_assert_int_eq(error, CL_DEVICE_NOT_FOUND);
 
     const cl_queue_properties on_device[] = {
@@ -83,15 +83,16 @@ START_TEST(absent_features_say_so)
     cl_int error;
     cl_ulong time_ns;
     ck_assert_ptr_null(clSVMAlloc(rig.context, 0, 16, 0));
-    ck_assert_ptr_null(clCreatePipe(rig.context, 0, 4, 4, NULL, &error));
+    ck_assert_ptr_null(clCreatePipe(rig.context, 0, 4, 4, nullptr, &error));
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
     ck_assert_ptr_null(clCreateProgramWithIL(rig.context, "1234", 4, &error));
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
     ck_assert_int_eq(clGetHostTimer(rig.device, &time_ns), CL_INVALID_OPERATION);
-    ck_assert_int_eq(clEnqueueSVMUnmap(rig.queue, &error, 0, NULL, NULL), CL_INVALID_OPERATION);
+    ck_assert_int_eq(clEnqueueSVMUnmap(rig.queue, &error, 0, nullptr, nullptr),
+                     CL_INVALID_OPERATION);
     ck_assert_ptr_null(clCreateFromGLBuffer(rig.context, 0, 1, &error));
     ck_assert_int_eq(error, CL_INVALID_CONTEXT);
-    ck_assert_int_eq(clEnqueueReleaseGLObjects(rig.queue, 0, NULL, 0, NULL, NULL),
+    ck_assert_int_eq(clEnqueueReleaseGLObjects(rig.queue, 0, nullptr, 0, nullptr, nullptr),
                      CL_INVALID_CONTEXT);
 }
 END_TEST

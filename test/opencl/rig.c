@@ -21,7 +21,7 @@ static size_t kept_count;
 static struct kept *keep(void)
 {
     ck_assert_uint_lt(kept_count, COUNT(kept));
-    kept[kept_count] = (struct kept){ 0 };
+    kept[kept_count] = (struct kept){};
     return &kept[kept_count++];
 }
 
@@ -41,13 +41,13 @@ void rig_open(const char *tiling)
     if (tiling)
         setenv("TEGULA_TILING", tiling, 1);
     char name[64];
-    ASSERT_CL(clGetPlatformIDs(1, &rig.platform, NULL));
-    ASSERT_CL(clGetPlatformInfo(rig.platform, CL_PLATFORM_VENDOR, sizeof name, name, NULL));
+    ASSERT_CL(clGetPlatformIDs(1, &rig.platform, nullptr));
+    ASSERT_CL(clGetPlatformInfo(rig.platform, CL_PLATFORM_VENDOR, sizeof name, name, nullptr));
     ck_assert_str_eq(name, "Tegula");
     cl_device_type type = rig_is_gen() ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU;
-    ASSERT_CL(clGetDeviceIDs(rig.platform, type, 1, &rig.device, NULL));
+    ASSERT_CL(clGetDeviceIDs(rig.platform, type, 1, &rig.device, nullptr));
     cl_int error;
-    rig.context = clCreateContext(NULL, 1, &rig.device, NULL, NULL, &error);
+    rig.context = clCreateContext(nullptr, 1, &rig.device, nullptr, nullptr, &error);
     ASSERT_CL(error);
     rig.queue = rig_queue(0);
 }
@@ -66,15 +66,15 @@ void rig_close(void)
                   : last->kernel  ? clReleaseKernel(last->kernel)
                                   : CL_SUCCESS);
         free(last->data);
-        kept[kept_count] = (struct kept){ 0 }; /* or it would hide a leak */
+        kept[kept_count] = (struct kept){}; /* or it would hide a leak */
     }
     ASSERT_CL(clReleaseContext(rig.context));
-    rig = (struct rig){ 0 };
+    rig = (struct rig){};
 }
 
 static void open_as_set(void)
 {
-    rig_open(NULL);
+    rig_open(nullptr);
 }
 
 TCase *rig_case(Suite *suite, const char *name)
@@ -120,14 +120,16 @@ cl_mem rig_image(cl_mem_flags flags, cl_image_format format, cl_image_desc desc,
 cl_program rig_program(const char *source, const char *options)
 {
     cl_int error;
-    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, NULL, &error);
+    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, nullptr, &error);
     ASSERT_CL(error);
     keep()->program = program;
-    error = clBuildProgram(program, 0, NULL, options, NULL, NULL);
+    error = clBuildProgram(program, 0, nullptr, options, nullptr, nullptr);
     size_t size_B;
-    ASSERT_CL(clGetProgramBuildInfo(program, rig.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size_B));
+    ASSERT_CL(
+        clGetProgramBuildInfo(program, rig.device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size_B));
     char *log = rig_alloc(size_B);
-    ASSERT_CL(clGetProgramBuildInfo(program, rig.device, CL_PROGRAM_BUILD_LOG, size_B, log, NULL));
+    ASSERT_CL(
+        clGetProgramBuildInfo(program, rig.device, CL_PROGRAM_BUILD_LOG, size_B, log, nullptr));
     ck_assert_msg(!error, "build error %d: %.1500s", error, log);
     return program;
 }
@@ -157,20 +159,21 @@ void rig_run(cl_kernel kernel, const cl_mem *memories, cl_uint count, const size
     for (cl_uint i = 0; i < count; i++)
         RIG_ARG(kernel, i, cl_mem, memories[i]);
     cl_uint dimensions = global[2] ? 3 : global[1] ? 2 : 1;
-    ASSERT_CL(
-        clEnqueueNDRangeKernel(rig.queue, kernel, dimensions, NULL, global, NULL, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueNDRangeKernel(rig.queue, kernel, dimensions, nullptr, global, nullptr, 0,
+                                     nullptr, nullptr));
     ASSERT_CL(clFinish(rig.queue));
 }
 
 void rig_read(cl_mem buffer, void *data, size_t size_B)
 {
-    ASSERT_CL(clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, 0, size_B, data, 0, NULL, NULL));
+    ASSERT_CL(
+        clEnqueueReadBuffer(rig.queue, buffer, CL_TRUE, 0, size_B, data, 0, nullptr, nullptr));
 }
 
 cl_int rig_status(cl_event event)
 {
     cl_int status;
     ASSERT_CL(
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr));
     return status;
 }

@@ -46,7 +46,7 @@ cl_event *rig_event(void);
 void *rig_alloc(size_t size_B);
 
 #define RIG_ARG(kernel, index, type, value) \
-    ASSERT_CL(clSetKernelArg(kernel, index, sizeof(type), (__typeof__(type)[]){ value }))
+    ASSERT_CL(clSetKernelArg(kernel, index, sizeof(type), (typeof(type)[]){ value }))
 
 /* Sets the first arguments to memory objects, runs over up to three sizes, and waits. */
 void rig_run(cl_kernel kernel, const cl_mem *memories, cl_uint count, const size_t global[3]);

@@ -203,7 +203,7 @@ static cl_kernel border_kernel(const struct shape *shape, bool is_integer)
     cl_kernel kernel = rig_kernel(rig_program(border_source, options), "k");
     for (cl_bool normalized = CL_FALSE; normalized <= CL_TRUE; normalized++) {
         cl_sampler sampler =
-            clCreateSampler(rig.context, normalized, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, NULL);
+            clCreateSampler(rig.context, normalized, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, nullptr);
         RIG_ARG(kernel, 2 + normalized, cl_sampler, sampler);
         ASSERT_CL(clReleaseSampler(sampler));
     }
@@ -266,10 +266,10 @@ static const char level_source[] =
 START_TEST(levels_are_written_chosen_and_blended)
 {
     rig_open(rig_tilings[_i]);
-    cl_program program = rig_program(level_source, NULL);
+    cl_program program = rig_program(level_source, nullptr);
     cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, 64, 32, .num_mip_levels = 4 };
     float got[7];
-    cl_mem memories[] = { rig_image(0, red, desc, NULL), rig_buffer(sizeof got, NULL) };
+    cl_mem memories[] = { rig_image(0, red, desc, nullptr), rig_buffer(sizeof got, nullptr) };
     rig_run(rig_kernel(program, "fill"), memories, 1, (size_t[]){ 64, 32, 6 });
     run_with(rig_kernel(program, "look"), memories, 1,
              (cl_sampler_properties[]){ CL_SAMPLER_MIP_FILTER_MODE_KHR, CL_FILTER_LINEAR, 0 });
@@ -279,7 +279,7 @@ START_TEST(levels_are_written_chosen_and_blended)
         ck_assert_msg(fabsf(got[i] - want[i]) < 1e-4F, "%zu: %g", i, got[i]);
 
     ASSERT_CL(clEnqueueReadImage(rig.queue, memories[0], CL_TRUE, (size_t[]){ 7, 3, 3 },
-                                 (size_t[]){ 1, 1, 1 }, 0, 0, got, 0, NULL, NULL));
+                                 (size_t[]){ 1, 1, 1 }, 0, 0, got, 0, nullptr, nullptr));
     ck_assert_float_eq(got[0], 30);
     rig_close();
 }

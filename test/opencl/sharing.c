@@ -23,7 +23,7 @@ static cl_context share_with(cl_context_properties kind, EGLContext context, cl_
     const cl_context_properties properties[] = { kind, (cl_context_properties)display,
                                                  CL_GL_CONTEXT_KHR, (cl_context_properties)context,
                                                  0 };
-    return clCreateContext(properties, 1, &rig.device, NULL, NULL, error);
+    return clCreateContext(properties, 1, &rig.device, nullptr, nullptr, error);
 }
 
 /* Opens the rig with a context that shares, in one of four ways. */
@@ -32,15 +32,15 @@ static void open_both(int way)
     bool is_es = way % 2, is_robust = way / 2;
     setenv("LIBGL_ALWAYS_SOFTWARE", "true", 1);
     setenv("LP_NUM_THREADS", "0", 1); /* ThreadSanitizer cannot see how its threads take turns */
-    display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-    ck_assert(eglInitialize(display, NULL, NULL));
+    display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+    ck_assert(eglInitialize(display, nullptr, nullptr));
     ck_assert(eglBindAPI(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API));
     EGLint strategy = is_es ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT
                             : EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_KHR;
     const EGLint attributes[] = { EGL_CONTEXT_MAJOR_VERSION, 3, is_robust ? strategy : EGL_NONE,
                                   EGL_LOSE_CONTEXT_ON_RESET, EGL_NONE };
-    gl = eglCreateContext(display, EGL_NO_CONFIG_KHR, NULL, attributes);
-    ck_assert(gl && eglMakeCurrent(display, NULL, NULL, gl));
+    gl = eglCreateContext(display, EGL_NO_CONFIG_KHR, nullptr, attributes);
+    ck_assert(gl && eglMakeCurrent(display, nullptr, nullptr, gl));
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
 
@@ -56,7 +56,7 @@ static void close_gl(void)
 {
     ck_assert_ptr_eq(eglGetCurrentContext(), gl);
     ck_assert_uint_eq(glGetError(), GL_NO_ERROR);
-    ck_assert(eglMakeCurrent(display, NULL, NULL, NULL) && eglDestroyContext(display, gl));
+    ck_assert(eglMakeCurrent(display, nullptr, nullptr, nullptr) && eglDestroyContext(display, gl));
 #ifndef __SANITIZE_ADDRESS__ /* it unloads Mesa, whose globals then look like leaks */
     ck_assert(eglTerminate(display));
 #endif
@@ -116,20 +116,20 @@ static cl_mem from_texture(GLenum target, GLint level, GLuint texture)
 static void exchange(cl_mem memory, const size_t *region, const void *before, const void *after)
 {
     size_t size_B;
-    ASSERT_CL(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size_B, &size_B, NULL));
+    ASSERT_CL(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof size_B, &size_B, nullptr));
     void *seen = rig_alloc(size_B);
     glFinish();
-    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &memory, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &memory, 0, nullptr, nullptr));
     if (region) {
         read_pixels(memory, AT(0), region, seen);
         write_pixels(memory, AT(0), region, after);
     } else {
         rig_read(memory, seen, size_B);
-        ASSERT_CL(
-            clEnqueueWriteBuffer(rig.queue, memory, CL_FALSE, 0, size_B, after, 0, NULL, NULL));
+        ASSERT_CL(clEnqueueWriteBuffer(rig.queue, memory, CL_FALSE, 0, size_B, after, 0, nullptr,
+                                       nullptr));
     }
     test_same_bytes(seen, before, size_B, "acquired");
-    ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &memory, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &memory, 0, nullptr, nullptr));
     ASSERT_CL(clReleaseMemObject(memory));
     ASSERT_CL(clFinish(rig.queue));
 }
@@ -168,8 +168,8 @@ START_TEST(events_chain_a_write_a_copy_a_map_and_gl_across_queues)
     const cl_image_format unorm = { CL_RGBA, CL_UNORM_INT8 };
     const size_t *all = AT(SIDE_PX, SIDE_PX, 1);
     uint32_t *pixels = noise(1), *canvas = noise(2);
-    cl_mem from = rig_image(0, unorm, picture(SIDE_PX, SIDE_PX, 0), NULL);
-    cl_mem to = rig_image(0, unorm, picture(SIDE_PX, SIDE_PX, 0), NULL);
+    cl_mem from = rig_image(0, unorm, picture(SIDE_PX, SIDE_PX, 0), nullptr);
+    cl_mem to = rig_image(0, unorm, picture(SIDE_PX, SIDE_PX, 0), nullptr);
     GLuint texture = new_picture(GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, canvas);
     glFinish();
     cl_mem shared = from_texture(GL_TEXTURE_2D, 0, texture);
@@ -180,14 +180,14 @@ START_TEST(events_chain_a_write_a_copy_a_map_and_gl_across_queues)
     ASSERT_CL(clEnqueueWriteImage(rig.queue, from, CL_FALSE, AT(0), all, 0, 0, pixels, 1, &gate,
                                   step[0]));
     ASSERT_CL(clEnqueueCopyImage(other, from, to, AT(0), AT(0), all, 1, step[0], step[1]));
-    ASSERT_CL(clEnqueueBarrierWithWaitList(rig.queue, 1, step[1], NULL));
+    ASSERT_CL(clEnqueueBarrierWithWaitList(rig.queue, 1, step[1], nullptr));
     struct mapped map = { .slice_pitch_B = 1 };
     cl_int error;
-    clEnqueueMapImage(rig.queue, to, CL_FALSE, CL_MAP_READ, AT(10, 10), AT(5, 5, 1), NULL, NULL, 0,
-                      NULL, NULL, &error);
+    clEnqueueMapImage(rig.queue, to, CL_FALSE, CL_MAP_READ, AT(10, 10), AT(5, 5, 1), nullptr,
+                      nullptr, 0, nullptr, nullptr, &error);
     ck_assert_int_eq(error, CL_INVALID_VALUE);
     map.data = clEnqueueMapImage(rig.queue, to, CL_FALSE, CL_MAP_READ, AT(10, 10), AT(5, 5, 1),
-                                 &map.row_pitch_B, &map.slice_pitch_B, 0, NULL, step[2], &error);
+                                 &map.row_pitch_B, &map.slice_pitch_B, 0, nullptr, step[2], &error);
     ASSERT_CL(error);
     ASSERT_CL(clEnqueueAcquireGLObjects(other, 1, &shared, 1, step[2], step[3]));
     ASSERT_CL(clEnqueueCopyImage(other, to, shared, AT(0), AT(0), AT(SIDE_PX, 5, 1), 1, step[3],
@@ -203,7 +203,7 @@ START_TEST(events_chain_a_write_a_copy_a_map_and_gl_across_queues)
         ck_assert_mem_eq(map.data + y * map.row_pitch_B, &pixels[(10 + y) * SIDE_PX + 10], 20);
     unmap_pixels(to, map);
     cl_command_type type;
-    ASSERT_CL(clGetEventInfo(*step[5], CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+    ASSERT_CL(clGetEventInfo(*step[5], CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr));
     ck_assert_uint_eq(type, CL_COMMAND_RELEASE_GL_OBJECTS);
     attach(texture, 0);
     assert_attached(memcpy(canvas, pixels, sizeof(uint32_t[5][SIDE_PX])));
@@ -223,17 +223,18 @@ START_TEST(a_kernel_changes_what_gl_drew)
     glClearColor(1, 0.2F, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     glFinish();
-    cl_mem image = clCreateFromGLRenderbuffer(rig.context, CL_MEM_READ_WRITE, renderbuffer, NULL);
+    cl_mem image =
+        clCreateFromGLRenderbuffer(rig.context, CL_MEM_READ_WRITE, renderbuffer, nullptr);
     /* Neither the first release nor the second acquire may move anything. */
-    ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
-    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &image, 0, nullptr, nullptr));
+    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, nullptr, nullptr));
     const size_t *all = AT(SIDE_PX, SIDE_PX, 1);
     cl_mem copy = rig_image(0, (cl_image_format){ CL_RGBA, CL_UNORM_INT8 },
-                            picture(SIDE_PX, SIDE_PX, 0), NULL);
-    ASSERT_CL(clEnqueueCopyImage(rig.queue, image, copy, AT(0), AT(0), all, 0, NULL, NULL));
-    rig_run(rig_kernel(rig_program(source, NULL), "invert"), (cl_mem[]){ copy, image }, 2, all);
-    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
-    ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
+                            picture(SIDE_PX, SIDE_PX, 0), nullptr);
+    ASSERT_CL(clEnqueueCopyImage(rig.queue, image, copy, AT(0), AT(0), all, 0, nullptr, nullptr));
+    rig_run(rig_kernel(rig_program(source, nullptr), "invert"), (cl_mem[]){ copy, image }, 2, all);
+    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, nullptr, nullptr));
+    ASSERT_CL(clEnqueueReleaseGLObjects(rig.queue, 1, &image, 0, nullptr, nullptr));
     ASSERT_CL(clFinish(rig.queue));
     ASSERT_CL(clReleaseMemObject(image));
     uint32_t want[SIDE_PX * SIDE_PX];
@@ -280,7 +281,7 @@ START_TEST(every_format_keeps_its_bits)
             cl_mem image =
                 from_texture(GL_TEXTURE_2D, 0, new_picture(theirs, layout, type, before));
             cl_image_format format;
-            ASSERT_CL(clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, NULL));
+            ASSERT_CL(clGetImageInfo(image, CL_IMAGE_FORMAT, sizeof format, &format, nullptr));
             ck_assert_uint_eq(format.image_channel_data_type, rows[i].ours);
             ck_assert_uint_eq(format.image_channel_order,
                               theirs == GL_SRGB8_ALPHA8 ? CL_sRGBA : orders[j]);
@@ -347,8 +348,8 @@ START_TEST(every_target_and_level_is_shared)
         cl_mem image = from_texture(target, level, texture);
         cl_uint type, told[2];
         ASSERT_CL(clGetGLObjectInfo(image, &type, &name));
-        ASSERT_CL(clGetGLTextureInfo(image, CL_GL_TEXTURE_TARGET, 4, &told[0], NULL));
-        ASSERT_CL(clGetGLTextureInfo(image, CL_GL_MIPMAP_LEVEL, 4, &told[1], NULL));
+        ASSERT_CL(clGetGLTextureInfo(image, CL_GL_TEXTURE_TARGET, 4, &told[0], nullptr));
+        ASSERT_CL(clGetGLTextureInfo(image, CL_GL_MIPMAP_LEVEL, 4, &told[1], nullptr));
         ck_assert(type == rows[i].type && name == texture);
         ck_assert(told[0] == target && told[1] == (cl_uint)level);
         exchange(image, AT(x, y, z), before, after);
@@ -366,7 +367,7 @@ START_TEST(a_buffer_and_a_texture_in_it_are_shared)
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glBufferData(GL_ARRAY_BUFFER, 1001, first, GL_STATIC_DRAW);
-    exchange(clCreateFromGLBuffer(rig.context, 0, buffer, NULL), NULL, first, second);
+    exchange(clCreateFromGLBuffer(rig.context, 0, buffer, nullptr), nullptr, first, second);
 
     GLuint texture = new_texture(GL_TEXTURE_BUFFER);
     glTexBufferRange(GL_TEXTURE_BUFFER, GL_RGBA8, buffer, 256, 400);
@@ -400,12 +401,12 @@ START_TEST(bad_contexts_are_refused)
     clGetGLContextInfoKHR_fn ask =
         clGetExtensionFunctionAddressForPlatform(rig.platform, "clGetGLContextInfoKHR");
     cl_device_id device;
-    ck_assert_int_eq(ask(properties, CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, NULL, NULL),
+    ck_assert_int_eq(ask(properties, CL_DEVICES_FOR_GL_CONTEXT_KHR, 0, nullptr, nullptr),
                      CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
     ASSERT_CL(clGetContextInfo(rig.context, CL_CONTEXT_PROPERTIES, 5 * sizeof properties[0],
-                               properties + 2, NULL));
-    ASSERT_CL(
-        ask(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id), &device, NULL));
+                               properties + 2, nullptr));
+    ASSERT_CL(ask(properties, CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id), &device,
+                  nullptr));
     ck_assert_ptr_eq(device, rig.device);
     close_both();
 }
@@ -414,11 +415,11 @@ END_TEST
 START_TEST(bad_objects_are_refused)
 {
     open_both(_i);
-    GLuint incomplete = new_picture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    GLuint incomplete = new_picture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    GLuint rgb = new_picture(GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE, NULL);
-    GLuint narrow = new_picture(GL_RGBA, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, NULL);
-    GLuint good = new_picture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    GLuint rgb = new_picture(GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE, nullptr);
+    GLuint narrow = new_picture(GL_RGBA, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, nullptr);
+    GLuint good = new_picture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     const struct {
         cl_mem_flags flags;
         GLenum target;
@@ -448,14 +449,14 @@ START_TEST(bad_objects_are_refused)
     ck_assert_int_eq(error, CL_INVALID_GL_OBJECT);
     clCreateFromGLRenderbuffer(rig.context, 0, new_renderbuffer(4), &error);
     ck_assert_int_eq(error, CL_INVALID_OPERATION);
-    cl_mem plain = rig_buffer(4, NULL);
-    ck_assert_int_eq(clEnqueueAcquireGLObjects(rig.queue, 1, &plain, 0, NULL, NULL),
+    cl_mem plain = rig_buffer(4, nullptr);
+    ck_assert_int_eq(clEnqueueAcquireGLObjects(rig.queue, 1, &plain, 0, nullptr, nullptr),
                      CL_INVALID_GL_OBJECT);
 
     /* A texture that has grown would overrun its copy. */
     cl_mem image = from_texture(GL_TEXTURE_2D, 0, good);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 99, 99, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, NULL, NULL));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 99, 99, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    ASSERT_CL(clEnqueueAcquireGLObjects(rig.queue, 1, &image, 0, nullptr, nullptr));
     ck_assert_int_eq(clFinish(rig.queue), CL_INVALID_GL_OBJECT);
     ASSERT_CL(clReleaseMemObject(image));
     close_both();

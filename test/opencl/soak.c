@@ -57,10 +57,10 @@ static void through_the_library(struct worker *self)
     struct tg_image image = { &surface, tg_host_memory(self->tiled, SIZE_B) };
     struct tg_mapping mapping;
     struct tg_fence *written;
-    EXPECT(tg_map(engine, &image, NULL, TG_MAP_DISCARD, &mapping) == TG_OK);
+    EXPECT(tg_map(engine, &image, nullptr, TG_MAP_DISCARD, &mapping) == TG_OK);
     set_all(mapping.pixels.data, mapping.pixels.size_B / 4, self->value);
     EXPECT(tg_unmap_with(&mapping, &(struct tg_options){ .fence = &written }) == TG_OK);
-    EXPECT(tg_read_with(engine, &image, NULL,
+    EXPECT(tg_read_with(engine, &image, nullptr,
                         &(struct tg_linear){ .data = self->pixels, .size_B = SIZE_B },
                         &(struct tg_options){ &written, 1 }) == TG_OK);
     tg_fence_release(written);
@@ -69,7 +69,7 @@ static void through_the_library(struct worker *self)
 static cl_mem new_image(const struct worker *self)
 {
     cl_image_desc desc = picture(self->width_px, self->height_px, 0);
-    cl_mem image = clCreateImage(rig.context, 0, &format, &desc, NULL, NULL);
+    cl_mem image = clCreateImage(rig.context, 0, &format, &desc, nullptr, nullptr);
     EXPECT(image);
     return image;
 }
@@ -79,7 +79,7 @@ static void read_back(struct worker *self, cl_mem image, cl_event after)
 {
     EXPECT(!clEnqueueReadImage(rig.queue, image, CL_TRUE, AT(0),
                                AT(self->width_px, self->height_px, 1), 0, 0, self->pixels, 1,
-                               &after, NULL));
+                               &after, nullptr));
     EXPECT(!clReleaseEvent(after) && !clReleaseMemObject(image));
 }
 
@@ -87,7 +87,7 @@ static void fill_and_copy(struct worker *self)
 {
     const size_t *region = AT(self->width_px, self->height_px, 1);
     cl_mem from = new_image(self), to = new_image(self);
-    cl_event gate = clCreateUserEvent(rig.context, NULL), filled, copied;
+    cl_event gate = clCreateUserEvent(rig.context, nullptr), filled, copied;
     EXPECT(!clEnqueueFillImage(self->queue, from, (cl_uint[4]){ self->value }, AT(0), region, 1,
                                &gate, &filled));
     EXPECT(!clEnqueueCopyImage(self->queue, from, to, AT(0), AT(0), region, 1, &filled, &copied));
@@ -102,23 +102,24 @@ static void map(struct worker *self)
     size_t pitch_B;
     cl_event unmapped;
     uint32_t *pixels = clEnqueueMapImage(self->queue, image, CL_TRUE, CL_MAP_WRITE, AT(0),
-                                         AT(self->width_px, self->height_px, 1), &pitch_B, NULL, 0,
-                                         NULL, NULL, NULL);
+                                         AT(self->width_px, self->height_px, 1), &pitch_B, nullptr,
+                                         0, nullptr, nullptr, nullptr);
     EXPECT(pixels);
     set_all(pixels, pitch_B / 4 * (self->height_px - 1) + self->width_px, self->value);
-    EXPECT(!clEnqueueUnmapMemObject(self->queue, image, pixels, 0, NULL, &unmapped));
+    EXPECT(!clEnqueueUnmapMemObject(self->queue, image, pixels, 0, nullptr, &unmapped));
     read_back(self, image, unmapped);
 }
 
 static void paint(struct worker *self, cl_program program, cl_uint extra)
 {
     cl_mem image = new_image(self);
-    cl_kernel kernel = clCreateKernel(program, "paint", NULL);
+    cl_kernel kernel = clCreateKernel(program, "paint", nullptr);
     cl_event painted;
     EXPECT(!clSetKernelArg(kernel, 0, sizeof(cl_mem), &image));
     EXPECT(!clSetKernelArg(kernel, 1, sizeof extra, &(cl_uint){ self->value - extra }));
-    EXPECT(!clEnqueueNDRangeKernel(self->queue, kernel, 2, NULL,
-                                   AT(self->width_px, self->height_px), NULL, 0, NULL, &painted));
+    EXPECT(!clEnqueueNDRangeKernel(self->queue, kernel, 2, nullptr,
+                                   AT(self->width_px, self->height_px), nullptr, 0, nullptr,
+                                   &painted));
     EXPECT(!clReleaseKernel(kernel));
     read_back(self, image, painted);
 }
@@ -135,8 +136,8 @@ static void build_and_launch(struct worker *self)
     cl_uint extra = self->value % 8 ? self->value % 8 : self->value;
     snprintf(options, sizeof options, "-DEXTRA=%uu", extra);
     cl_program program =
-        clCreateProgramWithSource(rig.context, 1, (const char *[]){ source }, NULL, NULL);
-    EXPECT(!clBuildProgram(program, 0, NULL, options, NULL, NULL));
+        clCreateProgramWithSource(rig.context, 1, (const char *[]){ source }, nullptr, nullptr);
+    EXPECT(!clBuildProgram(program, 0, nullptr, options, nullptr, nullptr));
     paint(self, program, extra);
     EXPECT(!clReleaseProgram(program));
 }
@@ -156,7 +157,7 @@ static void *work(void *data)
         EXPECT(self->pixels[0] == self->value &&
                memcmp(self->pixels, self->pixels + 1, 4 * (count - 1)) == 0);
     }
-    return NULL;
+    return nullptr;
 }
 
 static double resident_MiB(void)
@@ -164,13 +165,13 @@ static double resident_MiB(void)
     char line[128];
     FILE *file = fopen("/proc/self/statm", "re");
     ck_assert(file && fgets(line, sizeof line, file) && fclose(file) == 0);
-    return strtod(strchr(line, ' '), NULL) * getpagesize() / (1 << 20);
+    return strtod(strchr(line, ' '), nullptr) * getpagesize() / (1 << 20);
 }
 
 /* The first third warms up, and the last must average no more than the second, within noise. */
 static void watch_memory(unsigned seconds)
 {
-    double mean_MiB[3] = { 0 };
+    double mean_MiB[3] = {};
     unsigned samples = seconds / 3 * 10;
     for (unsigned i = 0; i < 3 * samples; i++) {
         usleep(100000);
@@ -186,7 +187,7 @@ static void watch_memory(unsigned seconds)
 static unsigned soak_seconds(void)
 {
     const char *text = getenv("TEST_SOAK_SECONDS");
-    return text ? (unsigned)strtoul(text, NULL, 10) : 0;
+    return text ? (unsigned)strtoul(text, nullptr, 10) : 0;
 }
 
 START_TEST(eight_threads_get_their_own_results)
@@ -203,12 +204,12 @@ START_TEST(eight_threads_get_their_own_results)
             .pixels = rig_alloc(SIZE_B),
             .tiled = rig_alloc(SIZE_B),
         };
-        ck_assert_int_eq(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&workers[i].thread, nullptr, work, &workers[i]), 0);
     }
     if (soak_seconds())
         watch_memory(soak_seconds());
     for (size_t i = 0; i < THREADS; i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(workers[i].thread, nullptr);
     tg_engine_destroy(engine);
     rig_close();
 }

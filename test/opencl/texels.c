@@ -62,13 +62,13 @@ static void check_format(cl_kernel kernel, cl_image_format name, enum tg_format 
     for (int x = 0; x < TEXELS; x++)
         written[x] = random_color(&seed, is_integer);
     cl_image_desc desc = { CL_MEM_OBJECT_IMAGE2D, TEXELS, 1 };
-    cl_mem memories[] = { image_of(name, desc, stored), image_of(name, desc, NULL),
-                          rig_buffer(sizeof read, NULL), rig_buffer(sizeof written, written) };
+    cl_mem memories[] = { image_of(name, desc, stored), image_of(name, desc, nullptr),
+                          rig_buffer(sizeof read, nullptr), rig_buffer(sizeof written, written) };
     rig_run(kernel, memories, COUNT(memories), (size_t[3]){ TEXELS });
     rig_read(memories[2], read, sizeof read);
     uint8_t packed[TEXELS * 16];
     ASSERT_CL(clEnqueueReadImage(rig.queue, memories[1], CL_TRUE, origin,
-                                 (size_t[]){ TEXELS, 1, 1 }, 0, 0, packed, 0, NULL, NULL));
+                                 (size_t[]){ TEXELS, 1, 1 }, 0, 0, packed, 0, nullptr, nullptr));
     for (int x = 0; x < TEXELS; x++) {
         union tg_color want;
         uint8_t element[16];
@@ -155,7 +155,7 @@ static cl_mem image_of_kind(const struct kind *kind, uint32_t *pixels, size_t si
     if (kind->type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         desc.buffer = rig_buffer(size_B, pixels);
     return image_of((cl_image_format){ CL_R, CL_UNSIGNED_INT32 }, desc,
-                    desc.buffer ? NULL : pixels);
+                    desc.buffer ? nullptr : pixels);
 }
 
 /* The range reaches past every side, where reads give 0 and writes are lost. */
@@ -196,7 +196,7 @@ START_TEST(every_type_is_addressed_in_every_tiling)
     test_same_bytes(got, pixels, size_B + 4, "reads");
 
     ASSERT_CL(clEnqueueReadImage(rig.queue, memories[2], CL_TRUE, origin, kind->region, 0, 0, got,
-                                 0, NULL, NULL));
+                                 0, nullptr, nullptr));
     for (size_t i = 0; i < count; i++)
         pixels[i] = ~pixels[i];
     test_same_bytes(got, pixels, size_B, "writes");

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -3,7 +3,6 @@
 
 #include <fenv.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 union float_bits {

@@ -21,8 +21,7 @@ extern struct sim_tally tallies[];
 uint64_t *tally(const char *name, bool is_message);
 
 /* Stops the process, naming the rule and what was being run. */
-_Noreturn void violation(const char *rule, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+[[noreturn, gnu::format(printf, 2, 3)]] void violation(const char *rule, const char *format, ...);
 #define REQUIRE(condition, rule, ...) ((condition) ? (void)0 : violation(rule, __VA_ARGS__))
 
 /* What the GPU is running, for that message. A NULL name leaves the part out. */
@@ -33,7 +32,7 @@ struct whereabouts {
 extern struct whereabouts whereabouts;
 
 /* Zeroed memory. Running out of it is fatal. */
-void *allocate(size_t count, size_t size_B) __attribute__((returns_nonnull));
+[[gnu::returns_nonnull]] void *allocate(size_t count, size_t size_B);
 /* Frees an array, and returns a longer one that starts the same and ends in zeroes. */
 void *enlarge(void *array, size_t count, size_t new_count, size_t size_B);
 

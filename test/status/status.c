@@ -3,10 +3,7 @@
 
 #include "support/test.h"
 
-#define STATUS(name) \
-    {                \
-#name, name  \
-    }
+#define STATUS(name) { #name, name }
 
 static const struct {
     const char *name;

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -39,18 +38,18 @@ static bool fails(void)
     {                                                         \
         return fails() ? (failure) : __real_##name arguments; \
     }
-WRAP(void *, malloc, NULL, (size_t size), (size))
-WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
-WRAP(void *, realloc, NULL, (void *old, size_t size), (old, size))
-WRAP(void *, reallocarray, NULL, (void *old, size_t count, size_t size), (old, count, size))
-WRAP(void *, aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
+WRAP(void *, malloc, nullptr, (size_t size), (size))
+WRAP(void *, calloc, nullptr, (size_t count, size_t size), (count, size))
+WRAP(void *, realloc, nullptr, (void *old, size_t size), (old, size))
+WRAP(void *, reallocarray, nullptr, (void *old, size_t count, size_t size), (old, count, size))
+WRAP(void *, aligned_alloc, nullptr, (size_t alignment, size_t size), (alignment, size))
 WRAP(int, posix_memalign, ENOMEM, (void **data, size_t alignment, size_t size),
      (data, alignment, size))
-WRAP(char *, strdup, NULL, (const char *text), (text))
-WRAP(char *, strndup, NULL, (const char *text, size_t size), (text, size))
+WRAP(char *, strdup, nullptr, (const char *text), (text))
+WRAP(char *, strndup, nullptr, (const char *text, size_t size), (text, size))
 WRAP(int, vasprintf, -1, (char **text, const char *format, va_list values), (text, format, values))
-WRAP(FILE *, open_memstream, NULL, (char **data, size_t *size), (data, size))
-WRAP(void *, tsearch, NULL,
+WRAP(FILE *, open_memstream, nullptr, (char **data, size_t *size), (data, size))
+WRAP(void *, tsearch, nullptr,
      (const void *key, void **root, int (*compare)(const void *, const void *)),
      (key, root, compare))
 WRAP(int, memfd_create, -1, (const char *name, unsigned flags), (name, flags))

@@ -46,7 +46,7 @@ static size_t whole_pages_B(size_t size_B)
 uint8_t *test_guarded_alloc(size_t size_B, bool at_end)
 {
     size_t inner_B = whole_pages_B(size_B);
-    uint8_t *outer = mmap(NULL, inner_B + 2 * page_B(), PROT_NONE,
+    uint8_t *outer = mmap(nullptr, inner_B + 2 * page_B(), PROT_NONE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     ck_assert_ptr_ne(outer, MAP_FAILED);
     uint8_t *inner = outer + page_B();
@@ -71,7 +71,7 @@ bool test_has_memory(uint64_t size_B)
     FILE *file = fopen("/proc/meminfo", "r");
     while (file && fgets(line, sizeof line, file))
         if (strncmp(line, label, strlen(label)) == 0)
-            available_B = strtoull(line + strlen(label), NULL, 10) * 1024;
+            available_B = strtoull(line + strlen(label), nullptr, 10) * 1024;
     if (file)
         fclose(file);
     return available_B >= size_B;

@@ -72,12 +72,12 @@ const char *test_text(const struct test_vectors *vectors, const char *column)
 
 uint64_t test_number(const struct test_vectors *vectors, const char *column)
 {
-    return strtoull(test_text(vectors, column), NULL, 10);
+    return strtoull(test_text(vectors, column), nullptr, 10);
 }
 
 uint64_t test_hex(const struct test_vectors *vectors, const char *column)
 {
-    return strtoull(test_text(vectors, column), NULL, 16);
+    return strtoull(test_text(vectors, column), nullptr, 16);
 }
 
 const char *test_where(const struct test_vectors *vectors)

@@ -210,9 +210,9 @@ START_TEST(blocks_pass_through_and_bad_input_is_refused)
     uint32_t element = 7;
     ck_assert_int_eq(tg_format_pack(TG_FORMAT_NONE, &color, &element), TG_ERROR_FORMAT);
     ck_assert_int_eq(tg_format_pack(TG_FORMAT_RAW, &color, &element), TG_ERROR_FORMAT_RAW);
-    ck_assert_int_eq(tg_format_pack(TG_FORMAT_R8_UINT, NULL, &element), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_format_pack(TG_FORMAT_R8_UINT, nullptr, &element), TG_ERROR_NULL);
     ck_assert_int_eq(tg_format_unpack(TG_FORMAT_COUNT, &element, &color), TG_ERROR_FORMAT);
-    ck_assert_int_eq(tg_format_unpack(TG_FORMAT_R8_UINT, &element, NULL), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_format_unpack(TG_FORMAT_R8_UINT, &element, nullptr), TG_ERROR_NULL);
     ck_assert(element == 7 && color.u[0] == 1);
 }
 END_TEST

@@ -135,8 +135,8 @@ START_TEST(unknown_keys_find_nothing)
     enum tg_format format = TG_FORMAT_RAW;
     ck_assert_int_eq(tg_format_from_name("", &format), TG_ERROR_FORMAT);
     ck_assert_int_eq(tg_format_from_name("R8G8B8A8", &format), TG_ERROR_FORMAT);
-    ck_assert_int_eq(tg_format_from_name(NULL, &format), TG_ERROR_NULL);
-    ck_assert_int_eq(tg_format_from_name("RAW", NULL), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_format_from_name(nullptr, &format), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_format_from_name("RAW", nullptr), TG_ERROR_NULL);
     ck_assert_int_eq(tg_format_from_fourcc(0, &format), TG_ERROR_FORMAT);
     ck_assert_int_eq(tg_format_from_opencl(0, 0, &format), TG_ERROR_FORMAT);
     ck_assert_int_eq(format, TG_FORMAT_RAW);
@@ -220,7 +220,7 @@ static void check_pair(const struct opencl_order *order, const struct opencl_typ
         ck_assert_int_eq(info->type, type->type);
         ck_assert_uint_eq(info->channel_count, strlen(order->channels));
         ck_assert((info->color_space == TG_COLOR_SPACE_SRGB) ==
-                  (strstr(order->name, "CL_s") != NULL));
+                  (strstr(order->name, "CL_s") != nullptr));
         for (uint32_t i = 0; i < info->channel_count; i++)
             ck_assert(letter(info->channels[i]) == order->channels[i] &&
                       info->channels[i].bits == type->bits);
@@ -258,10 +258,7 @@ END_TEST
 #endif
 
 #ifdef HAVE_DRM_HEADERS
-#define DRM(name)                \
-    {                            \
-#name, DRM_FORMAT_##name \
-    }
+#define DRM(name) { #name, DRM_FORMAT_##name }
 #define FOUR_ORDERS(extra, before, after) \
     DRM(extra##RGB##before), DRM(extra##BGR##before), DRM(RGB##extra##after), DRM(BGR##extra##after)
 #define EIGHT_ORDERS(before, after) FOUR_ORDERS(A, before, after), FOUR_ORDERS(X, before, after)

@@ -221,12 +221,12 @@ START_TEST(bad_positions_are_refused)
                          TG_ERROR_POINT_OUTSIDE);
     ck_assert_int_eq(tg_surface_origin(&surface, 1, 2, &origin), TG_ERROR_POINT_OUTSIDE);
     ck_assert_int_eq(tg_surface_origin(&surface, 2, 0, &origin), TG_ERROR_LEVEL);
-    ck_assert_int_eq(tg_surface_origin(NULL, 0, 0, &origin), TG_ERROR_NULL);
-    ck_assert_int_eq(tg_surface_offset_B(&surface, outside[0], NULL), TG_ERROR_NULL);
-    ck_assert_int_eq(tg_surface_init(&surface, NULL), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_surface_origin(nullptr, 0, 0, &origin), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_surface_offset_B(&surface, outside[0], nullptr), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_surface_init(&surface, nullptr), TG_ERROR_NULL);
 
     surface = laid_out((struct tg_surface_desc){ SMALL, D(3D), T(YS) });
-    ck_assert_int_eq(tg_surface_offset_B(&surface, (struct tg_point){ 0 }, &offset_B),
+    ck_assert_int_eq(tg_surface_offset_B(&surface, (struct tg_point){}, &offset_B),
                      TG_ERROR_TILE_ORDER_UNKNOWN);
     ck_assert_uint_eq(offset_B, 7);
 }
@@ -246,7 +246,7 @@ START_TEST(names_go_both_ways)
     ck_assert(tg_gen_from_name("None", &gen) == TG_OK && gen == TG_GEN_NONE);
     ck_assert(tg_usage_from_name("STENCIL", &usage) == TG_OK && usage == TG_USAGE_STENCIL);
     ck_assert(tg_gen_from_name("10", &gen) == TG_ERROR_ENUM && gen == TG_GEN_NONE);
-    ck_assert_int_eq(tg_gen_from_name(NULL, &gen), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_gen_from_name(nullptr, &gen), TG_ERROR_NULL);
 }
 END_TEST
 

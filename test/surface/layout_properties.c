@@ -21,7 +21,7 @@ static bool one_in(uint64_t *seed, uint32_t n)
 static struct tg_surface_desc random_request(uint64_t *seed, uint32_t side_bits,
                                              uint32_t slice_bits)
 {
-    struct tg_surface_desc desc = { 0 };
+    struct tg_surface_desc desc = {};
     desc.gen =
         one_in(seed, 4) ? TG_GEN_NONE : hardware_gens[test_random(seed) % COUNT(hardware_gens)];
     desc.tiling = test_between(seed, 0, TG_TILING_COUNT - 1);

@@ -150,7 +150,7 @@ END_TEST
 START_TEST(buffer_input_is_checked)
 {
     struct tg_surface_state state = unset;
-    ck_assert_int_eq(tg_buffer_state_init(NULL, &buffers[_i].desc), TG_ERROR_NULL);
+    ck_assert_int_eq(tg_buffer_state_init(nullptr, &buffers[_i].desc), TG_ERROR_NULL);
     ck_assert_int_eq(tg_buffer_state_init(&state, &buffers[_i].desc), buffers[_i].status);
     ck_assert((memcmp(&state, &unset, sizeof state) == 0) == (buffers[_i].status != TG_OK));
 }
@@ -185,7 +185,7 @@ END_TEST
 START_TEST(w_tiling_has_the_hardware_pitch)
 {
     struct tg_surface_desc request = { .tiling = TG_TILING_W, .width_px = 100, .height_px = 50 };
-    struct tg_surface_state state = state_of(request, (struct tg_view){ 0 });
+    struct tg_surface_state state = state_of(request, (struct tg_view){});
     ck_assert_uint_eq(state.dwords[0],
                       1U << 29 | 1 << 28 | 323 << 18 | 2 << 16 | 2 << 14 | 1 << 12 | 0x3f);
     ck_assert_uint_eq(state.dwords[1], 56 / 4);

@@ -25,7 +25,7 @@ static uint32_t often_round(uint64_t *seed, uint32_t high, uint32_t multiple)
 
 static struct tg_pattern random_pattern(uint64_t *seed, bool linear)
 {
-    struct tg_pattern pattern = { 0 };
+    struct tg_pattern pattern = {};
     while (!linear && tg_pattern_init(
                           &pattern, test_between(seed, TG_TILING_X, TG_TILING_64),
                           test_between(seed, 0, 1) * test_between(seed, 0, TG_SWIZZLE_9_10_11),

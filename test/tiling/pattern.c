@@ -17,7 +17,7 @@ START_TEST(addresses_match_the_vectors)
         bool is_3d = strcmp(test_text(row, "dim"), "3D") == 0;
         uint32_t element_B = test_number(row, "elem_bytes");
 
-        struct tg_grid grid = { 0 };
+        struct tg_grid grid = {};
         enum tg_status status =
             tg_pattern_init(&grid.pattern, tiling, swizzle, element_B ? element_B : 1, is_3d);
         if (is_3d && tiling != TG_TILING_64) {
@@ -55,7 +55,7 @@ START_TEST(each_swizzle_flips_bit_6)
     };
     for (size_t i = 0; i < COUNT(modes); i++) {
         enum tg_swizzle swizzle;
-        struct tg_grid grid = { 0 };
+        struct tg_grid grid = {};
         ck_assert_int_eq(tg_swizzle_from_name(modes[i].name, &swizzle), TG_OK);
         ck_assert_int_eq(tg_pattern_init(&grid.pattern, TG_TILING_X, swizzle, 4, false), TG_OK);
         for (int y = 0; y < 8; y++)

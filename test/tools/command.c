@@ -105,7 +105,7 @@ static void become_command(struct setting setting, const char *arguments)
     char *argv[32] = { strdup(setting.program ? setting.program : TEGULA) };
     argv[1] = strtok(strdup(arguments), " ");
     for (size_t i = 2; i < COUNT(argv) - 1 && argv[i - 1]; i++)
-        argv[i] = strtok(NULL, " ");
+        argv[i] = strtok(nullptr, " ");
     if (setting.file_limit_B)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){ setting.file_limit_B, setting.file_limit_B });
     if (setting.memory_limit_B)
@@ -151,7 +151,7 @@ struct outcome run_with(struct setting setting, const char *arguments)
 
 struct outcome run(const char *arguments)
 {
-    return run_with((struct setting){ 0 }, arguments);
+    return run_with((struct setting){}, arguments);
 }
 
 struct blob tegula(const char *format, ...)

@@ -51,7 +51,7 @@ struct outcome run_with(struct setting setting, const char *arguments);
 struct outcome run(const char *arguments);
 
 /* Asserts success and silence, and gives standard output. */
-struct blob tegula(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] struct blob tegula(const char *format, ...);
 
 /* Asserts the status, a message that holds the words, and no output or new file. */
 void assert_refused(const char *arguments, int status, const char *words);

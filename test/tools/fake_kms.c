@@ -34,7 +34,7 @@ drmModeCrtc *drmModeGetCrtc(int fd, uint32_t id)
 
 drmModeFB2 *drmModeGetFB2(int fd, uint32_t id)
 {
-    return id == fb.fb_id ? &fb : NULL;
+    return id == fb.fb_id ? &fb : nullptr;
 }
 
 int drmPrimeHandleToFD(int fd, uint32_t handle, uint32_t flags, int *prime_fd)

@@ -139,7 +139,7 @@ START_TEST(a_signal_leaves_nothing)
 {
     /* A sparse gigabyte takes seconds to compress. */
     ck_assert_int_eq(truncate("in", 1 << 30), 0);
-    struct child child = start((struct setting){ 0 },
+    struct child child = start((struct setting){},
                                "detile in out.png --format R8_UNORM --tiling y --size 32768x32768");
     for (int tries = 0; tries < 60000 && count_files() == 1; tries++)
         usleep(1000);
@@ -153,7 +153,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("files");
     TCase *tcase = command_case(suite, "files");
-    tcase_add_checked_fixture(tcase, make_files, NULL);
+    tcase_add_checked_fixture(tcase, make_files, nullptr);
     tcase_add_test(tcase, in_may_be_out);
     tcase_add_test(tcase, modes_are_those_of_a_plain_write);
     tcase_add_test(tcase, links_are_followed);

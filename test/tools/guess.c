@@ -16,7 +16,7 @@ struct size {
 static struct blob paint(uint64_t seed, struct size size)
 {
     struct blob picture = new_blob((size_t)size.width_px * size.height_px * 4);
-    uint8_t(*pixels)[4] = (uint8_t(*)[4])picture.data;
+    uint8_t (*pixels)[4] = (uint8_t (*)[4])picture.data;
     for (uint32_t y = 0; y < size.height_px; y++)
         for (uint32_t x = 0; x < size.width_px; x++)
             for (uint32_t c = 0; c < 4; c++)
@@ -90,7 +90,7 @@ START_TEST(finds_the_layout_and_the_size)
     struct tg_linear from = { .data = picture.data,
                               .size_B = picture.size_B,
                               .format = TG_FORMAT_R8G8B8A8_UNORM };
-    ck_assert_int_eq(tg_write(NULL, &image, NULL, &from), TG_OK);
+    ck_assert_int_eq(tg_write(nullptr, &image, nullptr, &from), TG_OK);
     save("dump", dump);
 
     char options[128];
@@ -213,7 +213,7 @@ START_TEST(json_from_a_pipe_lists_the_best_first)
     int count = 0;
     for (double last = 1; (json = strstr(json, "\"score\": ")); count++) {
         json += strlen("\"score\": ");
-        double score = strtod(json, NULL);
+        double score = strtod(json, nullptr);
         ck_assert(score > 0 && score <= last);
         last = score;
     }

@@ -57,7 +57,7 @@ static void write_rows(png_structp png, const struct picture *picture)
 static void write_picture(const char *path, const struct picture *picture)
 {
     FILE *file = fopen(path, "wb");
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
     struct kind kind = picture->kind;
@@ -69,11 +69,11 @@ static void write_picture(const char *path, const struct picture *picture)
     if (has_palette)
         png_set_PLTE(png, info, picture->palette, 1 << kind.depth);
     if (picture->has_trns)
-        png_set_tRNS(png, info, has_palette ? picture->palette_alpha : NULL,
-                     has_palette ? 1 << kind.depth : 0, has_palette ? NULL : &key);
+        png_set_tRNS(png, info, has_palette ? picture->palette_alpha : nullptr,
+                     has_palette ? 1 << kind.depth : 0, has_palette ? nullptr : &key);
     png_write_info(png, info);
     write_rows(png, picture);
-    png_write_end(png, NULL);
+    png_write_end(png, nullptr);
     png_destroy_write_struct(&png, &info);
     fclose(file);
 }

@@ -148,13 +148,13 @@ START_TEST(planes_round_trip)
                           frame.planes[i].surface.row_pitch_B);
 
     struct tg_frame_parts parts;
-    ck_assert_int_eq(tg_frame_parts(&frame, NULL, &parts), TG_OK);
+    ck_assert_int_eq(tg_frame_parts(&frame, nullptr, &parts), TG_OK);
     struct blob packed = random_blob(seed, parts.packed_size_B);
     struct blob tiled = new_blob(header_B + frame.size_B[0]);
     struct tg_frame_image image = { &frame,
                                     { tg_host_memory(tiled.data + header_B, frame.size_B[0]) } };
     struct tg_linear from = { .data = packed.data, .size_B = packed.size_B, .flip = flip };
-    ck_assert_int_eq(tg_frame_write(NULL, &image, NULL, &from, 1), TG_OK);
+    ck_assert_int_eq(tg_frame_write(nullptr, &image, nullptr, &from, 1), TG_OK);
     save("in", packed);
     tegula("tile in tiled %s", options);
     assert_same(load("tiled"), tiled);

@@ -89,7 +89,7 @@ START_TEST(ragged_surfaces_round_trip)
     struct blob tiled = new_blob(surface.size_B);
     struct tg_image image = { &surface, tg_host_memory(tiled.data, tiled.size_B) };
     struct tg_linear from = { .data = pixels.data, .size_B = pixels.size_B };
-    ck_assert_int_eq(tg_write(NULL, &image, NULL, &from), TG_OK);
+    ck_assert_int_eq(tg_write(nullptr, &image, nullptr, &from), TG_OK);
 
     char options[128];
     snprintf(options, sizeof options, "--format %s --tiling %s --size %ux%u --pitch %" PRIu64,

@@ -93,7 +93,7 @@ END_TEST
 START_TEST(a_live_frame_does_not_wait_for_the_next)
 {
     ck_assert_int_eq(mkfifo("live", 0666) | mkfifo("out", 0666), 0);
-    struct child child = start((struct setting){ 0 }, "detile live out" FRAME);
+    struct child child = start((struct setting){}, "detile live out" FRAME);
     int live = open("live", O_WRONLY);
     ck_assert_int_eq(write(live, tiled.data, TILED_B + 1), TILED_B + 1);
     FILE *out = fopen("out", "rb");
@@ -147,7 +147,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("streams");
     TCase *tcase = command_case(suite, "streams");
-    tcase_add_checked_fixture(tcase, make_frames, NULL);
+    tcase_add_checked_fixture(tcase, make_frames, nullptr);
     tcase_add_loop_test(tcase, each_frame_is_converted_as_if_alone, 0, 2);
     tcase_add_loop_test(tcase, frames_may_be_padded_and_the_last_need_not_be, 0, 2);
     tcase_add_loop_test(tcase, a_partial_frame_is_named, 0, 2);

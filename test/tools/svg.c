@@ -12,7 +12,7 @@ struct rectangle {
 
 static double attribute(const char *element, const char *start)
 {
-    return strtod(strstr(element, start) + strlen(start), NULL);
+    return strtod(strstr(element, start) + strlen(start), nullptr);
 }
 
 /* In drawing order: the memory, the images, and the legend's swatches. */

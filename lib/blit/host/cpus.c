@@ -45,7 +45,7 @@ static uint64_t group_limit(const char *setting)
         if (!read_line(path, "", limit))
             continue;
         char *rest;
-        uint64_t amount = strtoull(limit, &rest, 10), period = strtoull(rest, NULL, 10);
+        uint64_t amount = strtoull(limit, &rest, 10), period = strtoull(rest, nullptr, 10);
         if (amount)
             tightest = tg_min(tightest, tg_div_up(amount, tg_max(period, 1)));
     }

@@ -84,7 +84,7 @@ static void *serve(void *argument)
         pool->asleep++;
         pthread_mutex_unlock(&pool->lock);
         if (stopping)
-            return NULL;
+            return nullptr;
         await(&pool->wake, true);
     }
 }
@@ -132,7 +132,7 @@ uint32_t tg_host_threads(void)
 enum tg_status tg_pool_init(struct tg_pool *pool, uint32_t threads)
 {
     *pool = (struct tg_pool){ .threads = 1, .process = getpid() };
-    pthread_mutex_init(&pool->lock, NULL);
+    pthread_mutex_init(&pool->lock, nullptr);
     sem_init(&pool->wake, 0, 0);
     threads = threads ? (uint32_t)tg_min(threads, TG_MAX_THREADS) : tg_host_threads();
     for (; pool->threads < threads; pool->threads++) {
@@ -156,7 +156,7 @@ void tg_pool_finish(struct tg_pool *pool)
     for (uint32_t i = 0; i < workers; i++)
         sem_post(&pool->wake);
     for (uint32_t i = 0; i < workers; i++)
-        pthread_join(pool->workers[i], NULL);
+        pthread_join(pool->workers[i], nullptr);
     sem_destroy(&pool->wake);
     pthread_mutex_destroy(&pool->lock);
 }

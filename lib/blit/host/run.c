@@ -53,7 +53,7 @@ void tg_host_run(const struct tg_host_work *work, const struct tg_job *job)
         .walker = work->walker,
         .width_B = job->extent.width_B,
         .rows = job->extent.rows,
-        .recode = work->converts ? &work->converter.recode : NULL,
+        .recode = work->converts ? &work->converter.recode : nullptr,
         .from_is_combined = job->from.memory.kind == TG_MEMORY_WRITE_COMBINED,
         .stream = work->stream,
         .cold = is_pinned(job),

@@ -33,7 +33,7 @@ void tg_addresses_finish(struct tg_addresses *addresses)
 struct tg_range *tg_range_take(struct tg_addresses *addresses, uint64_t size_B)
 {
     if (size_B > addresses->end)
-        return NULL;
+        return nullptr;
     uint32_t size_log2 = SMALLEST_LOG2;
     while (UINT64_C(1) << size_log2 < size_B)
         size_log2++;
@@ -46,7 +46,7 @@ struct tg_range *tg_range_take(struct tg_addresses *addresses, uint64_t size_B)
     uint64_t length_B = UINT64_C(1) << size_log2;
     uint64_t address = tg_round_up(addresses->next, tg_min(length_B, HUGE_PAGE_B));
     if (!tg_range_fits(address, length_B, addresses->end) || !(range = malloc(sizeof *range)))
-        return NULL;
+        return nullptr;
     addresses->next = address + length_B;
     *range = (struct tg_range){ address, size_log2 };
     return range;

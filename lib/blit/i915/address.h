@@ -1,7 +1,6 @@
 /* GPU addresses for pinned buffers. Space is plentiful, so a range is a power of two long. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct tg_range {

@@ -65,7 +65,7 @@ static enum tg_status reserve(struct tg_gpu *gpu, struct tg_gem **gem, uint64_t 
     if (*gem && (*gem)->size_B >= size_B)
         return TG_OK;
     tg_gem_release(*gem);
-    *gem = NULL;
+    *gem = nullptr;
     return tg_gem_create_staging(gpu, tg_max(size_B, SMALLEST_B), gem);
 }
 

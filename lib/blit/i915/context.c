@@ -2,7 +2,7 @@
 
 static enum tg_status create(struct tg_gpu *gpu)
 {
-    struct drm_i915_gem_context_create made = { 0 };
+    struct drm_i915_gem_context_create made = {};
     enum tg_status status = tg_ioctl(gpu->fd, DRM_IOCTL_I915_GEM_CONTEXT_CREATE, &made);
     if (status != TG_OK)
         return status;

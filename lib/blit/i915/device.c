@@ -116,9 +116,9 @@ enum tg_status tg_gpu_open(int fd, const struct tg_i915_desc *desc, struct tg_gp
     made->timeout_ns = desc->timeout_ns ? desc->timeout_ns : DEFAULT_TIMEOUT_NS;
     made->launcher = desc->launcher;
     made->references = 1;
-    pthread_mutex_init(&made->lock, NULL);
-    pthread_mutex_init(&made->scratch_lock, NULL);
-    pthread_mutex_init(&made->context_lock, NULL);
+    pthread_mutex_init(&made->lock, nullptr);
+    pthread_mutex_init(&made->scratch_lock, nullptr);
+    pthread_mutex_init(&made->context_lock, nullptr);
     if ((status = probe(made, desc->bufmgr)) == TG_OK)
         *gpu = made;
     else

@@ -50,7 +50,7 @@ static enum tg_status lend_rows(struct tg_gpu *gpu, struct tg_job *job, struct t
 static enum tg_status start_blit(struct tg_gpu *gpu, struct tg_job *job, struct tg_batch **batch)
 {
     bool writes_host = tg_memory_is_host(job->to.memory);
-    struct tg_gem *lent = NULL;
+    struct tg_gem *lent = nullptr;
     enum tg_status status = tg_job_has_host_side(job) ? lend_rows(gpu, job, &lent) : TG_OK;
     if (status == TG_OK)
         status = tg_batch_begin(gpu, I915_EXEC_BLT, TG_MARK_B, batch);
@@ -71,10 +71,10 @@ static enum tg_status start_kernel(const struct tg_gpu *gpu, const struct tg_job
     const uint32_t narrowest_simd = 8;
     struct tg_kernel_launch launch =
         tg_kernel_prepare(job, gpu->info.group_threads * narrowest_simd);
-    struct tg_memory from = { 0 };
+    struct tg_memory from = {};
     if (!job->is_fill)
         from = tg_gem_memory(job->from.memory.handle);
-    struct tg_i915_work *work = NULL;
+    struct tg_i915_work *work = nullptr;
     enum tg_status status = gpu->launcher.start(gpu->launcher.data, &launch,
                                                 tg_gem_memory(job->to.memory.handle), from, &work);
     *batch = (struct tg_batch *)work;
@@ -88,7 +88,7 @@ static enum tg_status submit(void *device, const struct tg_job *given, enum tg_r
     if (gpu->lost)
         return TG_ERROR_GPU_LOST;
     struct tg_job job = *given;
-    struct tg_batch *batch = NULL;
+    struct tg_batch *batch = nullptr;
     enum tg_status status = route == TG_ROUTE_CPU       ? run_on_cpu(gpu, &job)
                             : route == TG_ROUTE_BLITTER ? start_blit(gpu, &job, &batch)
                                                         : start_kernel(gpu, &job, &batch);
@@ -120,7 +120,7 @@ static void free_staging(void *device, struct tg_buffer *buffer)
 static void destroy(void *device)
 {
     struct tg_gpu *gpu = device;
-    gpu->engine = NULL;
+    gpu->engine = nullptr;
     tg_batches_finish(gpu);
     tg_gem_release(gpu->scratch);
     tg_gpu_release(gpu);

@@ -31,7 +31,7 @@ static struct tg_gem *add(const struct tg_gem *draft)
     struct tg_gpu *gpu = draft->gpu;
     struct tg_gem *gem = malloc(sizeof *gem);
     if (!gem)
-        return NULL;
+        return nullptr;
     *gem = *draft;
     gem->references = 1;
     if ((!gpu->pins || (gem->range = tg_range_take(&gpu->addresses, gem->size_B))) &&
@@ -42,7 +42,7 @@ static struct tg_gem *add(const struct tg_gem *draft)
     if (gem->range)
         tg_range_return(&gpu->addresses, gem->range);
     free(gem);
-    return NULL;
+    return nullptr;
 }
 
 /*
@@ -53,7 +53,7 @@ static enum tg_status adopt(struct tg_gem draft, struct tg_gem **gem)
 {
     struct tg_gpu *gpu = draft.gpu;
     pthread_mutex_lock(&gpu->lock);
-    struct tg_gem **known = draft.is_shared ? tfind(&draft, &gpu->shared, by_handle) : NULL;
+    struct tg_gem **known = draft.is_shared ? tfind(&draft, &gpu->shared, by_handle) : nullptr;
     struct tg_gem *record = known ? *known : add(&draft);
     if (known)
         record->references++;
@@ -99,7 +99,8 @@ enum tg_status tg_gem_create_user(struct tg_gpu *gpu, uintptr_t start, uint64_t 
         user.flags = 0; /* only some GPUs have read-only pages */
         status = tg_ioctl(gpu->fd, DRM_IOCTL_I915_GEM_USERPTR, &user);
     }
-    return status == TG_OK ? adopt((struct tg_gem){ gpu, NULL, user.handle, size_B }, gem) : status;
+    return status == TG_OK ? adopt((struct tg_gem){ gpu, nullptr, user.handle, size_B }, gem)
+                           : status;
 }
 
 void tg_gem_retain(struct tg_gem *gem)

@@ -33,8 +33,8 @@ enum tg_status tg_i915_kernel_create(struct tg_engine *engine,
     struct tg_i915_kernel *made = malloc(sizeof *made);
     if (!made)
         return TG_ERROR_OUT_OF_MEMORY;
-    *made = (struct tg_i915_kernel){ NULL, desc->simd_width, desc->local_id_axes, desc->scratch_B,
-                                     desc->has_barrier };
+    *made = (struct tg_i915_kernel){ nullptr, desc->simd_width, desc->local_id_axes,
+                                     desc->scratch_B, desc->has_barrier };
     if ((status = tg_gem_create_staging(gpu, desc->code_B + CODE_PREFETCH_B, &made->code)) !=
         TG_OK) {
         free(made);
@@ -108,7 +108,7 @@ static enum tg_status take_scratch(struct tg_gpu *gpu, uint32_t thread_B, struct
     pthread_mutex_lock(&gpu->scratch_lock);
     if (!gpu->scratch || gpu->scratch->size_B < size_B) {
         tg_gem_release(gpu->scratch);
-        gpu->scratch = NULL;
+        gpu->scratch = nullptr;
         status = tg_gem_create(gpu, size_B, &gpu->scratch);
     }
     if (status == TG_OK)
@@ -121,7 +121,7 @@ static enum tg_status start(const struct tg_dispatch *dispatch, struct tg_batch 
 {
     const struct tg_i915_launch *launch = &dispatch->launch;
     struct tg_gpu *gpu = launch->kernel->code->gpu;
-    struct tg_gem *scratch = NULL;
+    struct tg_gem *scratch = nullptr;
     uint32_t scratch_B = launch->kernel->scratch_B;
     enum tg_status status = scratch_B ? take_scratch(gpu, scratch_B, &scratch) : TG_OK;
     if (status == TG_OK)

@@ -101,7 +101,7 @@ enum tg_status tg_gem_replace_pages(struct tg_gem *gem)
         status = tg_errno_status();
     } else {
         struct tg_gem fresh = *other;
-        other->cached = NULL;
+        other->cached = nullptr;
         other->bo = gem->bo;
         other->handle = gem->handle;
         gem->bo = fresh.bo;

@@ -71,7 +71,7 @@ struct tg_plan tg_route_plan(const struct tg_gpu *gpu, const struct tg_job *job,
         { cpu, !cpu_first },
         { blit, fit == TG_BLIT_ROWS },
     };
-    struct tg_plan plan = { 0 };
+    struct tg_plan plan = {};
     for (size_t i = 0; i < TG_COUNT(candidates); i++)
         if (candidates[i].is_possible &&
             (route == TG_ROUTE_AUTO || route == candidates[i].way.route))

@@ -16,7 +16,7 @@ const char *tg_kernel_source(void)
 
 const char *tg_kernel_name(enum tg_kernel_variant variant)
 {
-    return variant == TG_KERNEL_COPY ? "tg_copy" : variant == TG_KERNEL_FILL ? "tg_fill" : NULL;
+    return variant == TG_KERNEL_COPY ? "tg_copy" : variant == TG_KERNEL_FILL ? "tg_fill" : nullptr;
 }
 
 static struct side side_of(const struct tg_side *side)

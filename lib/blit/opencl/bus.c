@@ -6,12 +6,12 @@ enum tg_status tg_cl_alloc(void *data, uint64_t size_B, struct tg_buffer *buffer
 {
     struct tg_cl_device *device = data;
     cl_int error;
-    cl_mem owner = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, size_B, NULL, &error);
+    cl_mem owner = clCreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, size_B, nullptr, &error);
     if (error)
         return tg_cl_status(error);
     void *pinned =
         clEnqueueMapBuffer(device->lanes[0].queue, owner, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
-                           0, size_B, 0, NULL, NULL, &error);
+                           0, size_B, 0, nullptr, nullptr, &error);
     if (error)
         clReleaseMemObject(owner);
     else
@@ -24,10 +24,10 @@ cl_int tg_cl_unmap(struct tg_cl_device *device, cl_mem buffer, void *mapped)
 {
     cl_event event;
     cl_command_queue queue = device->lanes[0].queue;
-    cl_int error = clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, &event);
+    cl_int error = clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, &event);
     if (!error)
         return tg_cl_finish(event);
-    if (!clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, &event))
+    if (!clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, &event))
         tg_cl_finish(event);
     return error;
 }
@@ -52,7 +52,7 @@ static cl_int cross_bus(struct tg_cl_lane *lane, const struct tg_job *job, bool 
                        : clEnqueueReadBuffer(lane->queue, lane->bounce, CL_FALSE, 0, size_B, rows,
                                              after.count, after.events, event);
 
-    const size_t origin[3] = { 0 };
+    const size_t origin[3] = {};
     const size_t region[3] = { job->extent.width_B, job->extent.rows, job->extent.slices };
     size_t pitch_B = host->grid.band_pitch_B;
     size_t slice_pitch_B = job->extent.slices > 1 ? host->grid.group_B : 0;
@@ -69,7 +69,7 @@ cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
 {
     cl_int error = CL_SUCCESS;
     if (!lane->bounce)
-        lane->bounce = clCreateBuffer(device->context, 0, lane->bounce_B, NULL, &error);
+        lane->bounce = clCreateBuffer(device->context, 0, lane->bounce_B, nullptr, &error);
     if (error)
         return error;
     bool uploads = tg_memory_is_host(job->from.memory);
@@ -78,8 +78,8 @@ cl_int tg_cl_send_part(struct tg_cl_device *device, struct tg_cl_lane *lane,
         (struct tg_side){ { TG_MEMORY_OPENCL, lane->bounce, 0, lane->bounce_B },
                           tg_grid_packed(job->extent) };
 
-    cl_event earlier[2] = { NULL, previous };
-    const struct tg_cl_after nothing = { 0 }, after_first = { 1 + (uploads && previous), earlier };
+    cl_event earlier[2] = { nullptr, previous };
+    const struct tg_cl_after nothing = {}, after_first = { 1 + (uploads && previous), earlier };
     error = uploads ? cross_bus(lane, job, true, nothing, earlier)
                     : tg_cl_launch(device, lane->queue, &on_device, nothing, earlier);
     if (error)
@@ -109,7 +109,7 @@ static cl_event if_running(cl_event event)
     cl_int state = CL_QUEUED;
     if (event)
         tg_cl_state(event, &state);
-    return state > CL_COMPLETE ? event : NULL;
+    return state > CL_COMPLETE ? event : nullptr;
 }
 
 /* Returns the error of the event that it replaces, if that has failed. */
@@ -130,7 +130,7 @@ static cl_int send_in_turn(struct tg_cl_device *device, const struct tg_job *par
     unsigned turn = device->turn++ % TG_CL_LANES;
     struct tg_cl_lane *lane = &device->lanes[turn];
     bool uploads = tg_memory_is_host(part->from.memory);
-    cl_event event, previous = uploads ? if_running(device->last_upload) : NULL;
+    cl_event event, previous = uploads ? if_running(device->last_upload) : nullptr;
     pthread_mutex_lock(&lane->lock);
     cl_int error = tg_cl_send_part(device, lane, part, previous, &event);
     pthread_mutex_unlock(&lane->lock);

@@ -32,7 +32,7 @@ static struct cover cover_of(const struct tg_side *side, struct tg_extent extent
 static bool is_written_by_maps(cl_mem buffer)
 {
     cl_mem_flags flags = 0;
-    clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, nullptr);
     return flags & CL_MEM_READ_ONLY;
 }
 
@@ -55,14 +55,14 @@ bool tg_cl_moves_as_tiles(const struct tg_job *job)
 static cl_int move_tiles(struct tg_cl_lane *lane, const struct tg_side *side,
                          const struct cover *cover, bool uploads, cl_event *event)
 {
-    const size_t zero[3] = { 0 };
+    const size_t zero[3] = {};
     size_t pitch_B = side->grid.band_pitch_B;
     return uploads ? clEnqueueWriteBufferRect(lane->queue, side->memory.handle, CL_FALSE,
                                               cover->origin, zero, cover->region, pitch_B, 0, 0, 0,
-                                              lane->small.data, 0, NULL, event)
+                                              lane->small.data, 0, nullptr, event)
                    : clEnqueueReadBufferRect(lane->queue, side->memory.handle, CL_FALSE,
                                              cover->origin, zero, cover->region, pitch_B, 0, 0, 0,
-                                             lane->small.data, 0, NULL, event);
+                                             lane->small.data, 0, nullptr, event);
 }
 
 enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *lane,
@@ -84,8 +84,9 @@ enum tg_status tg_cl_run_small(struct tg_cl_device *device, struct tg_cl_lane *l
     if (uploads)
         tg_engine_run_on_host(device->engine, &on_host);
     cl_event event;
-    cl_int error = route == TG_ROUTE_CPU ? move_tiles(lane, side, &cover, uploads, &event)
-                                         : tg_cl_send_part(device, lane, &on_device, NULL, &event);
+    cl_int error = route == TG_ROUTE_CPU
+                       ? move_tiles(lane, side, &cover, uploads, &event)
+                       : tg_cl_send_part(device, lane, &on_device, nullptr, &event);
     if (!error)
         error = tg_cl_finish(event);
     if (!error && !uploads)
@@ -102,9 +103,10 @@ static cl_int run_mapped_part(struct tg_cl_device *device, struct tg_job part)
 
     cl_int error;
     pthread_mutex_lock(&device->map_lock);
-    void *mapped = clEnqueueMapBuffer(
-        device->lanes[0].queue, buffer, CL_TRUE, uploads ? CL_MAP_WRITE : CL_MAP_READ,
-        side->memory.offset_B + span.start_B, span.end_B - span.start_B, 0, NULL, NULL, &error);
+    void *mapped = clEnqueueMapBuffer(device->lanes[0].queue, buffer, CL_TRUE,
+                                      uploads ? CL_MAP_WRITE : CL_MAP_READ,
+                                      side->memory.offset_B + span.start_B,
+                                      span.end_B - span.start_B, 0, nullptr, nullptr, &error);
     if (!error) {
         side->memory = tg_host_memory((void *)((uintptr_t)mapped - span.start_B), span.end_B);
         tg_engine_run_on_host(device->engine, &part);

@@ -75,7 +75,7 @@ static inline enum tg_status tg_cl_status(cl_int error)
 
 static inline cl_int tg_cl_state(cl_event event, cl_int *state)
 {
-    return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, NULL);
+    return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof *state, state, nullptr);
 }
 
 extern const struct tg_engine_ops tg_cl_ops;

@@ -11,11 +11,11 @@ enum tg_status tg_opencl_memory(cl_mem buffer, struct tg_memory *memory)
     cl_mem parent;
     size_t offset_B, size_B;
     cl_int error;
-    if ((error = clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof type, &type, NULL)) ||
-        (error = clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size_B, &size_B, NULL)) ||
-        (error = clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof offset_B, &offset_B, NULL)) ||
+    if ((error = clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof type, &type, nullptr)) ||
+        (error = clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size_B, &size_B, nullptr)) ||
+        (error = clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof offset_B, &offset_B, nullptr)) ||
         (error = clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent,
-                                    NULL)))
+                                    nullptr)))
         return tg_cl_status(error);
     if (type != CL_MEM_OBJECT_BUFFER)
         return TG_ERROR_MEMORY_KIND;
@@ -37,9 +37,9 @@ static enum tg_status check_side(const struct tg_cl_device *device, struct tg_me
     size_t size_B;
     cl_int error;
     if ((error = clGetMemObjectInfo(memory.handle, CL_MEM_CONTEXT, sizeof(cl_context), &context,
-                                    NULL)) ||
-        (error = clGetMemObjectInfo(memory.handle, CL_MEM_FLAGS, sizeof flags, &flags, NULL)) ||
-        (error = clGetMemObjectInfo(memory.handle, CL_MEM_SIZE, sizeof size_B, &size_B, NULL)))
+                                    nullptr)) ||
+        (error = clGetMemObjectInfo(memory.handle, CL_MEM_FLAGS, sizeof flags, &flags, nullptr)) ||
+        (error = clGetMemObjectInfo(memory.handle, CL_MEM_SIZE, sizeof size_B, &size_B, nullptr)))
         return tg_cl_status(error);
     *kernel_may &= !(flags & (is_written ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY));
     *host_may &= !(flags & (CL_MEM_HOST_NO_ACCESS |
@@ -106,16 +106,15 @@ static enum tg_status submit(void *data, const struct tg_job *job, enum tg_route
                              void **ticket)
 {
     struct tg_cl_device *device = data;
-    *ticket = NULL;
+    *ticket = nullptr;
     if (route == TG_ROUTE_CPU)
         return run_on_cpu(device, job);
     struct tg_cl_ticket *events = calloc(1, sizeof *events);
     if (!events)
         return TG_ERROR_OUT_OF_MEMORY;
-    cl_int error = tg_job_has_host_side(job)
-                       ? tg_cl_send(device, job, events)
-                       : tg_cl_launch(device, device->lanes[0].queue, job,
-                                      (struct tg_cl_after){ 0 }, events->last);
+    cl_int error = tg_job_has_host_side(job) ? tg_cl_send(device, job, events)
+                                             : tg_cl_launch(device, device->lanes[0].queue, job,
+                                                            (struct tg_cl_after){}, events->last);
     if (error)
         await(device, events);
     else
@@ -163,13 +162,13 @@ static cl_int open_device(struct tg_cl_device *device, const struct tg_opencl_de
     cl_bool unified;
     cl_int error;
     if ((error = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context),
-                                       &device->context, NULL)) ||
+                                       &device->context, nullptr)) ||
         (error = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device->id,
-                                       NULL)) ||
+                                       nullptr)) ||
         (error = clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
-                                       NULL)) ||
+                                       nullptr)) ||
         (error = clGetDeviceInfo(device->id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified,
-                                 &unified, NULL)) ||
+                                 &unified, nullptr)) ||
         (error = clRetainCommandQueue(queue)))
         return error;
     device->callers.queue = queue;
@@ -193,13 +192,13 @@ enum tg_status tg_opencl_engine_create(const struct tg_opencl_desc *desc, struct
     struct tg_cl_device *device = calloc(1, sizeof *device);
     if (!device)
         return TG_ERROR_OUT_OF_MEMORY;
-    pthread_mutex_init(&device->callers.lock, NULL);
+    pthread_mutex_init(&device->callers.lock, nullptr);
     for (int i = 0; i < TG_CL_LANES; i++)
-        pthread_mutex_init(&device->lanes[i].lock, NULL);
+        pthread_mutex_init(&device->lanes[i].lock, nullptr);
     tg_cl_watcher_init(&device->watcher);
-    pthread_mutex_init(&device->send_lock, NULL);
-    pthread_mutex_init(&device->map_lock, NULL);
-    pthread_mutex_init(&device->kernel_lock, NULL);
+    pthread_mutex_init(&device->send_lock, nullptr);
+    pthread_mutex_init(&device->map_lock, nullptr);
+    pthread_mutex_init(&device->kernel_lock, nullptr);
 
     enum tg_status status = tg_cl_status(open_device(device, desc));
     if (status == TG_OK)

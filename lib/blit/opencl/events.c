@@ -78,9 +78,9 @@ enum tg_status tg_opencl_fence(struct tg_engine *engine, cl_event event, struct 
     if (!device || !event || !fence)
         return device ? TG_ERROR_NULL : TG_ERROR_ENGINE_KIND;
     cl_command_queue queue; /* a user event has none */
-    struct tg_cl_watch *watch = NULL;
+    struct tg_cl_watch *watch = nullptr;
     enum tg_status status = tg_cl_status(
-        clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL));
+        clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, nullptr));
     if (status != TG_OK ||
         (status = tg_cl_watch_create(&device->watcher, false, &watch)) != TG_OK ||
         (status = tg_fence_create(fence)) != TG_OK) {
@@ -98,9 +98,9 @@ enum tg_status tg_opencl_event(struct tg_engine *engine, struct tg_fence *fence,
     if (!device || !fence || !event)
         return device ? TG_ERROR_NULL : TG_ERROR_ENGINE_KIND;
     cl_event bound = tg_cl_bound_event(fence);
-    cl_context context = NULL;
+    cl_context context = nullptr;
     if (bound)
-        clGetEventInfo(bound, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL);
+        clGetEventInfo(bound, CL_EVENT_CONTEXT, sizeof(cl_context), &context, nullptr);
     if (context != device->context)
         return tg_cl_follow(device->context, fence, false, event);
     *event = bound;

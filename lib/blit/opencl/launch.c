@@ -6,26 +6,26 @@ void tg_cl_release_kernels(struct tg_cl_device *device)
     for (int i = 0; i < TG_KERNEL_VARIANTS; i++) {
         if (device->kernels[i])
             clReleaseKernel(device->kernels[i]);
-        device->kernels[i] = NULL;
+        device->kernels[i] = nullptr;
     }
     if (device->program)
         clReleaseProgram(device->program);
-    device->program = NULL;
+    device->program = nullptr;
 }
 
 static cl_int build(struct tg_cl_device *device)
 {
     cl_int error;
     const char *source = tg_kernel_source();
-    device->program = clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
+    device->program = clCreateProgramWithSource(device->context, 1, &source, nullptr, &error);
     if (!error)
-        error = clBuildProgram(device->program, 1, &device->id, "-cl-std=CL1.2", NULL, NULL);
+        error = clBuildProgram(device->program, 1, &device->id, "-cl-std=CL1.2", nullptr, nullptr);
     for (int i = 0; i < TG_KERNEL_VARIANTS && !error; i++) {
         device->kernels[i] = clCreateKernel(device->program, tg_kernel_name(i), &error);
         if (!error)
             error =
                 clGetKernelWorkGroupInfo(device->kernels[i], device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                                         sizeof(size_t), &device->group_sizes[i], NULL);
+                                         sizeof(size_t), &device->group_sizes[i], nullptr);
     }
     if (error)
         tg_cl_release_kernels(device);
@@ -44,9 +44,9 @@ static cl_int enqueue(struct tg_cl_device *device, cl_command_queue queue, const
     if (!error && !job->is_fill)
         error = clSetKernelArg(kernel, 2, sizeof(cl_mem), &job->from.memory.handle);
     return error ? error
-                 : clEnqueueNDRangeKernel(queue, kernel, 3, NULL, launch.global_size,
+                 : clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, launch.global_size,
                                           launch.local_size, after.count,
-                                          after.count ? after.events : NULL, event);
+                                          after.count ? after.events : nullptr, event);
 }
 
 cl_int tg_cl_launch(struct tg_cl_device *device, cl_command_queue queue, const struct tg_job *job,

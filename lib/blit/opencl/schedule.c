@@ -11,10 +11,12 @@
 /* What follows a user event's failure is up to the driver, so those are not left to it. */
 static bool is_own_command(const struct tg_cl_device *device, cl_event event)
 {
-    cl_context context = NULL;
-    cl_command_queue queue = NULL;
-    return event && !clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL) &&
-           !clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue, NULL) &&
+    cl_context context = nullptr;
+    cl_command_queue queue = nullptr;
+    return event &&
+           !clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, nullptr) &&
+           !clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &queue,
+                           nullptr) &&
            context == device->context && queue;
 }
 
@@ -55,7 +57,7 @@ static cl_int put(struct tg_cl_device *device, struct command command, cl_event 
     if (command.kind == LAUNCH)
         return tg_cl_launch(device, queue, command.job, command.after, event);
     return (command.kind == MARKER ? clEnqueueMarkerWithWaitList : clEnqueueBarrierWithWaitList)(
-        queue, command.after.count, command.after.count ? command.after.events : NULL, event);
+        queue, command.after.count, command.after.count ? command.after.events : nullptr, event);
 }
 
 static enum tg_status put_and_wait(struct tg_cl_device *device, struct command command)
@@ -69,7 +71,7 @@ static enum tg_status put_and_watch(struct tg_cl_device *device, struct command 
                                     struct tg_fence *fence)
 {
     cl_event event;
-    struct tg_cl_watch *watch = NULL;
+    struct tg_cl_watch *watch = nullptr;
     enum tg_status status = tg_cl_watch_create(&device->watcher, true, &watch);
     if (status == TG_OK && (status = tg_cl_status(put(device, command, &event))) == TG_OK)
         tg_cl_bind(device, watch, fence, event, device->callers.queue);
@@ -87,8 +89,8 @@ static struct command turn_marker(const struct tg_cl_device *device)
 static enum tg_status run_now(struct tg_cl_device *device, const struct tg_job *job,
                               const struct tg_plan *plan, const struct tg_options *options)
 {
-    const struct tg_plan only_wait = { 0 };
-    enum tg_status status = tg_engine_schedule(device->engine, job, &only_wait, options, NULL);
+    const struct tg_plan only_wait = {};
+    enum tg_status status = tg_engine_schedule(device->engine, job, &only_wait, options, nullptr);
     if (status != TG_OK || !plan->count)
         return status;
     if (!tg_job_has_host_side(job))
@@ -103,7 +105,8 @@ static enum tg_status run_now(struct tg_cl_device *device, const struct tg_job *
         return status;
     }
     status = put_and_wait(device, turn_marker(device));
-    return status != TG_OK ? status : tg_engine_schedule(device->engine, job, plan, options, NULL);
+    return status != TG_OK ? status
+                           : tg_engine_schedule(device->engine, job, plan, options, nullptr);
 }
 
 static void release_fence(void *fence, enum tg_status status)
@@ -119,7 +122,7 @@ static void release_fence(void *fence, enum tg_status status)
  */
 static enum tg_status hold_turn(struct tg_cl_device *device, struct tg_fence *fence)
 {
-    struct tg_fence *keeper = NULL;
+    struct tg_fence *keeper = nullptr;
     enum tg_status status = tg_fence_create(&keeper);
     if (status != TG_OK || (status = tg_fence_notify(fence, release_fence, keeper)) != TG_OK) {
         tg_fence_release(keeper);
@@ -138,8 +141,8 @@ static enum tg_status run_later(struct tg_cl_device *device, const struct tg_job
                                 const struct tg_plan *plan, const struct tg_options *options,
                                 struct tg_fence *fence)
 {
-    struct tg_fence *turn = NULL;
-    struct tg_options in_turn = { 0 };
+    struct tg_fence *turn = nullptr;
+    struct tg_options in_turn = {};
     enum tg_status status = tg_fence_create(&turn);
     if (status == TG_OK && (status = tg_options_also_after(options, turn, &in_turn)) == TG_OK &&
         (status = put_and_watch(device, turn_marker(device), turn)) == TG_OK &&

@@ -18,7 +18,7 @@ struct tg_cl_watch {
 
 static void report(struct tg_cl_watch *watch, cl_int state)
 {
-    struct tg_fence *fence = atomic_exchange(&watch->fence, NULL);
+    struct tg_fence *fence = atomic_exchange(&watch->fence, nullptr);
     tg_fence_signal(fence, tg_cl_status(state));
     tg_fence_release(fence);
 }
@@ -42,7 +42,7 @@ static void CL_CALLBACK event_ended(cl_event event, cl_int state, void *watch)
 /* Returns those that are still to be watched. */
 static struct tg_cl_watch *sweep(struct tg_cl_watch *list, bool is_last)
 {
-    struct tg_cl_watch *kept = NULL;
+    struct tg_cl_watch *kept = nullptr;
     for (struct tg_cl_watch *watch = list, *next; watch; watch = next) {
         next = watch->next;
         cl_int state;
@@ -62,7 +62,7 @@ static struct tg_cl_watch *sweep(struct tg_cl_watch *list, bool is_last)
 static void *keep_watch(void *data)
 {
     struct tg_cl_watcher *watcher = data;
-    struct tg_cl_watch *older = NULL;
+    struct tg_cl_watch *older = nullptr;
     for (bool stopping = false; !stopping || older;) {
         pthread_mutex_lock(&watcher->lock);
         watcher->idle = !older;
@@ -79,17 +79,17 @@ static void *keep_watch(void *data)
             end = &(*end)->next;
         *end = older;
         older = watcher->added;
-        watcher->added = NULL;
+        watcher->added = nullptr;
         stopping = watcher->stopping;
         pthread_mutex_unlock(&watcher->lock);
         older = sweep(older, stopping);
     }
-    return NULL;
+    return nullptr;
 }
 
 void tg_cl_watcher_init(struct tg_cl_watcher *watcher)
 {
-    pthread_mutex_init(&watcher->lock, NULL);
+    pthread_mutex_init(&watcher->lock, nullptr);
     tg_steady_cond_init(&watcher->changed);
 }
 
@@ -100,7 +100,7 @@ void tg_cl_watcher_finish(struct tg_cl_watcher *watcher)
     pthread_cond_signal(&watcher->changed);
     pthread_mutex_unlock(&watcher->lock);
     if (watcher->started)
-        pthread_join(watcher->thread, NULL);
+        pthread_join(watcher->thread, nullptr);
     pthread_cond_destroy(&watcher->changed);
     pthread_mutex_destroy(&watcher->lock);
 }

@@ -35,7 +35,7 @@ TG_INLINE void line_store(uint8_t *to, struct line line)
 TG_INLINE void line_stream(uint8_t *to, struct line line)
 {
     __asm__("stnp %q1, %q2, [%5]\n\tstnp %q3, %q4, [%5, #32]"
-            : "=m"(*(uint8_t(*)[TG_LINE_B])to)
+            : "=m"(*(uint8_t (*)[TG_LINE_B])to)
             : "w"(line.a), "w"(line.b), "w"(line.c), "w"(line.d), "r"(to));
 }
 

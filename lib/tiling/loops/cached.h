@@ -144,7 +144,7 @@ TG_INLINE void move_chunks(const struct tg_walk *walk, struct manner how)
 {
     const struct tg_plane *plane = &walk->plane;
     const uint64_t chunk_B = how.flat ? 1024 : 512, strip_rows = how.flat ? 8 : 16;
-    struct rect chunk = { 0 };
+    struct rect chunk = {};
     for (; chunk.top < walk->rows; chunk.top = chunk.bottom) {
         chunk.bottom = tg_step_end(plane->y, chunk.top, strip_rows, walk->rows);
         for (chunk.left_B = 0; chunk.left_B < walk->width_B; chunk.left_B = chunk.right_B) {
@@ -168,7 +168,7 @@ TG_INLINE void move_in_manner(const struct tg_walk *walk, struct manner how)
     if (how.prefetches)
         move_chunks(walk, how);
     else
-        move_box(walk, how, (struct distance){ 0 });
+        move_box(walk, how, (struct distance){});
 }
 
 TG_INLINE void move(const struct tg_walk *walk, bool to_tiled, bool prefetches, uint32_t swizzle)
@@ -209,12 +209,12 @@ TG_INLINE void move_tiny(const struct tg_walk *walk, bool to_tiled)
 }
 
 /* Each size is a function of its own, so that a small box saves and sets up nothing for a large. */
-__attribute__((noinline)) static void move_small(const struct tg_walk *walk, bool to_tiled)
+[[gnu::noinline]] static void move_small(const struct tg_walk *walk, bool to_tiled)
 {
     to_tiled ? move(walk, true, false, 0) : move(walk, false, false, 0);
 }
 
-__attribute__((noinline)) static void move_large(const struct tg_walk *walk, bool to_tiled)
+[[gnu::noinline]] static void move_large(const struct tg_walk *walk, bool to_tiled)
 {
     uint32_t swizzle = walk->plane.pattern.swizzle;
     if (swizzle)

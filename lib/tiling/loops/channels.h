@@ -15,7 +15,7 @@ enum {
 
 /* One 32-bit word of each element. */
 struct codes {
-    _Alignas(TG_LINE_B) uint32_t bits[BATCH];
+    alignas(TG_LINE_B) uint32_t bits[BATCH];
 };
 
 /* The widest load or store that an element is made of. */

@@ -36,7 +36,7 @@ TG_INLINE vector repeated(const void *piece)
 TG_INLINE struct recoder recoder_of(const struct tg_recode *recode, enum tg_recode_kind kind)
 {
     if (kind == TG_RECODE_CHANNELS)
-        return (struct recoder){ 0 };
+        return (struct recoder){};
     return (struct recoder){
         { repeated(recode->pick[0]), repeated(recode->pick[1]) },
         repeated(recode->ones),
@@ -117,7 +117,7 @@ TG_INLINE void recode_row_as(const struct tg_recode *recode, uint8_t *to, const 
     for (; count >= 16; count -= 16, from += 16 * from_B, to += 16 * to_B)
         store_elements(to, to_B, recoded(load_elements(from, from_B, kind), &by, kind), stream);
     if (count) {
-        uint8_t in[2 * TG_LINE_B] = { 0 }, out[TG_LINE_B];
+        uint8_t in[2 * TG_LINE_B] = {}, out[TG_LINE_B];
         memcpy(in, from, count * from_B);
         store_elements(out, to_B, recoded(load_elements(in, from_B, kind), &by, kind), false);
         memcpy(to, out, count * to_B);
@@ -133,7 +133,7 @@ struct recoder {
 TG_INLINE struct recoder recoder_of(const struct tg_recode *recode, enum tg_recode_kind kind)
 {
     (void)recode, (void)kind;
-    return (struct recoder){ 0 };
+    return (struct recoder){};
 }
 
 TG_INLINE struct line recoded(struct line line, const struct recoder *by, enum tg_recode_kind kind)

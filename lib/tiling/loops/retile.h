@@ -118,7 +118,7 @@ TG_INLINE void retile_chunk(const struct tg_retiling *job, const struct offsets 
     else if (job->stream || job->width_B * job->rows > SMALL_BOX_B)
         retile_lines(outer, inner, skip, retile_look_at(job, chunk), RETILE_FAR);
     else
-        retile_lines(outer, inner, skip, (struct retile_lookahead){ 0 }, RETILE_NEAR);
+        retile_lines(outer, inner, skip, (struct retile_lookahead){}, RETILE_NEAR);
 }
 
 static void retile(const struct tg_retiling *job)
@@ -126,7 +126,7 @@ static void retile(const struct tg_retiling *job)
     const uint64_t head_B = tg_min(-job->to.x_B % TG_PIECE_B, job->width_B);
     const uint64_t tail_B = (job->width_B - head_B) % TG_PIECE_B, end_B = job->width_B - tail_B;
     struct offsets rows;
-    struct rect chunk = { 0 };
+    struct rect chunk = {};
     for (; chunk.top < job->rows; chunk.top = chunk.bottom) {
         chunk.bottom = tg_step_end(job->to.y, chunk.top, RETILE_ROWS, job->rows);
         rows.count = chunk.bottom - chunk.top;

@@ -141,7 +141,7 @@ TG_INLINE void detile_strips(const struct tg_walk *given, const struct outlet ou
     uint64_t chunk_B = tg_min(DETILE_WIDEST_B, DETILE_CHUNK_PAGES * TG_PAGE_B / strip_rows);
     uint64_t chunk_lines = lines_of_chunk(plane, chunk_B, strip_rows);
 
-    struct rect chunk = { 0 };
+    struct rect chunk = {};
     for (; chunk.top < walk.rows; chunk.top = chunk.bottom) {
         chunk.bottom = tg_step_end(plane->y, chunk.top, strip_rows, walk.rows);
         prefetch_row_ends(&walk, chunk.top, chunk.bottom);

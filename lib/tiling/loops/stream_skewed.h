@@ -48,15 +48,15 @@ static void tile_skewed(const struct tg_walk *given)
     }
     in.right_B = walk.width_B - (walk.width_B - in.left_B) % page.width_B;
     in.bottom = walk.rows - (walk.rows - in.top) % page.rows;
-    move_edge(given, (struct rect){ 0, walk.width_B, 0, in.top }, NULL, true);
-    move_edge(given, (struct rect){ 0, in.left_B, in.top, in.bottom }, NULL, true);
-    move_edge(given, (struct rect){ in.right_B, walk.width_B, in.top, in.bottom }, NULL, true);
-    move_edge(given, (struct rect){ 0, walk.width_B, in.bottom, walk.rows }, NULL, true);
+    move_edge(given, (struct rect){ 0, walk.width_B, 0, in.top }, nullptr, true);
+    move_edge(given, (struct rect){ 0, in.left_B, in.top, in.bottom }, nullptr, true);
+    move_edge(given, (struct rect){ in.right_B, walk.width_B, in.top, in.bottom }, nullptr, true);
+    move_edge(given, (struct rect){ 0, walk.width_B, in.bottom, walk.rows }, nullptr, true);
 
     int64_t sources[TG_PAGE_B / TG_PIECE_B];
     list_page_sources(sources, &walk, page);
     const uint64_t chunk_B = 4 * page.width_B;
-    struct row_lookahead ahead = { 0 };
+    struct row_lookahead ahead = {};
     for (uint64_t y = in.top; y < in.bottom; y += page.rows) {
         for (uint64_t x_B = in.left_B; x_B < in.right_B; x_B += page.width_B) {
             const uint8_t *from = walk.linear + (int64_t)y * walk.pitch_B + x_B;

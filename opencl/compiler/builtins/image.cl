@@ -53,7 +53,7 @@ static OVERLOAD uint4 words(float depth)
 }
 
 /* Integers cannot be filtered, so they take the nearest texel. */
-#define IS_REAL(color) _Generic((color)0, float : true, float4 : true, default : false)
+#define IS_REAL(color) _Generic((color)0, float: true, float4: true, default: false)
 
 static ulong value_of(sampler_t sampler, bool may_filter)
 {
@@ -72,10 +72,7 @@ static void store(image_handle image, int4 at, int level, uint4 color)
 /* Every overload is defined, whichever extensions a device declares. */
 #define cl_khr_mipmap_image 1
 #define cl_khr_depth_images 1
-#define __TG_BODY(...) \
-    {                  \
-        __VA_ARGS__    \
-    }
+#define __TG_BODY(...) { __VA_ARGS__ }
 #include "image_access.h"
 
 #define SIZE __tg_image_size(HANDLE(image), 0)

@@ -7,7 +7,7 @@
 
 static struct tg_digest key_of(const struct tg_cached_step *step, const void *job)
 {
-    struct tg_digest key = { 0 };
+    struct tg_digest key = {};
     tg_digest_driver(&key);
     tg_digest_text(&key, step->name);
     step->digest(job, &key);
@@ -27,7 +27,7 @@ cl_int tg_cached(const struct tg_cached_step *step, const void *job, char **log,
                  struct tg_bytes *result)
 {
     struct tg_digest key = key_of(step, job);
-    char *messages = NULL;
+    char *messages = nullptr;
     cl_int error = CL_SUCCESS;
     if (!tg_store_read(&key, result, &messages) && !(error = step->run(job, &messages, result)))
         keep(step, job, &key, *result, messages);

@@ -77,7 +77,7 @@ void tg_digest_processor(struct tg_digest *digest)
         { 0 }, { 1 }, { 7, 0 }, { 7, 1 }, { 0xd, 0 }, { 0xd, 1 }, { 0x24, 0 }, { 0x80000001 },
     };
     for (size_t i = 0; i < TG_COUNT(leaves); i++) {
-        unsigned word[4] = { 0 };
+        unsigned word[4] = {};
         __get_cpuid_count(leaves[i][0], leaves[i][1], &word[0], &word[1], &word[2], &word[3]);
         if (leaves[i][0] == 1)
             word[1] = 0; /* which core this is */

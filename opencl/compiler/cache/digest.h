@@ -1,7 +1,6 @@
 /* A hash of all that a result depends on. Start from zeros. The order of the parts counts. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -118,10 +118,11 @@ static bool is_one_of(const char *word, size_t length, const char *const *list)
 /* Takes over the text. */
 static void scan(struct search *search, char *text, size_t size_B, const char *directory)
 {
-    static const char *const directives[] = { "include", "include_next", "import", "embed", NULL };
+    static const char *const directives[] = { "include", "include_next", "import", "embed",
+                                              nullptr };
     static const char *const tests[] = { "__has_include", "__has_include_next", "__has_embed",
-                                         NULL };
-    static const char *const clocks[] = { "__DATE__", "__TIME__", "__TIMESTAMP__", NULL };
+                                         nullptr };
+    static const char *const clocks[] = { "__DATE__", "__TIME__", "__TIMESTAMP__", nullptr };
     if (!text) {
         search->digest->is_partial = true;
         return;
@@ -145,7 +146,7 @@ static void scan(struct search *search, char *text, size_t size_B, const char *d
 
 static void scan_text(struct search *search, const char *text)
 {
-    scan(search, strdup(text), strlen(text), NULL);
+    scan(search, strdup(text), strlen(text), nullptr);
 }
 
 static void scan_file(struct search *search, const char *path)

@@ -116,7 +116,7 @@ static bool take_apart(const struct tg_digest *key, struct tg_bytes whole, struc
     if (trailer.checksum != checksum(*key, found, text, text_B))
         return false;
     *value = found;
-    *log = text_B ? strndup(text, text_B) : NULL;
+    *log = text_B ? strndup(text, text_B) : nullptr;
     return true;
 }
 
@@ -134,7 +134,7 @@ bool tg_store_read(const struct tg_digest *key, struct tg_bytes *value, char **l
     struct tg_bytes whole = tg_read_file(file, TG_SHELF_B);
     bool is_sound = take_apart(key, whole, value, log);
     if (is_sound)
-        futimens(file, NULL); /* now the last to be evicted */
+        futimens(file, nullptr); /* now the last to be evicted */
     else
         free(whole.data);
     close(file);

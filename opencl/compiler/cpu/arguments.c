@@ -38,7 +38,7 @@ static LLVMValueRef load_argument(struct tg_unit *unit, enum tg_arg_kind kind, L
                                   LLVMValueRef slot)
 {
     if (kind == TG_ARG_LOCAL) {
-        LLVMValueRef base = tg_build_call(unit, TG_PRIMITIVE "local_memory", type, NULL, 0);
+        LLVMValueRef base = tg_build_call(unit, TG_PRIMITIVE "local_memory", type, nullptr, 0);
         LLVMValueRef offset = load_invariant(unit, unit->i64, slot);
         return LLVMBuildInBoundsGEP2(unit->builder, unit->i8, base, &offset, 1, "");
     }
@@ -61,7 +61,7 @@ void tg_cpu_load_arguments(struct tg_cpu_job *job)
                              LLVMAppendBasicBlockInContext(unit->context, job->function, ""));
     LLVMValueRef slots =
         tg_build_call(unit, TG_PRIMITIVE "args",
-                      LLVMPointerTypeInContext(unit->context, TG_SPACE_GLOBAL), NULL, 0);
+                      LLVMPointerTypeInContext(unit->context, TG_SPACE_GLOBAL), nullptr, 0);
     for (unsigned i = 0; i < count; i++)
         args[i] = load_argument(unit, job->info->args[i].kind, LLVMTypeOf(LLVMGetParam(kernel, i)),
                                 tg_build_offset(unit, slots, i * sizeof(uint64_t)));

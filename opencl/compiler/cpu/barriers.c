@@ -142,7 +142,7 @@ void tg_cpu_lower_barriers(struct tg_cpu_job *job)
     LLVMBasicBlockRef start = LLVMGetFirstBasicBlock(job->function);
     LLVMPositionBuilderAtEnd(unit->builder,
                              LLVMInsertBasicBlockInContext(unit->context, start, ""));
-    LLVMValueRef frame = tg_build_call(unit, TG_PRIMITIVE "frame", unit->pointer, NULL, 0);
+    LLVMValueRef frame = tg_build_call(unit, TG_PRIMITIVE "frame", unit->pointer, nullptr, 0);
     job->needs.frame_B = job->needs.frame_align_B = sizeof(int32_t);
     job->needs.frame_lanes = job->lanes;
     place_allocas(job, frame);

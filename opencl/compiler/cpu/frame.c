@@ -37,6 +37,6 @@ void tg_cpu_move_large_arrays(struct tg_cpu_job *job)
         }
         LLVMPositionBuilderBefore(unit->builder, instruction);
         tg_cpu_move_to_frame(job, instruction,
-                             tg_build_call(unit, TG_PRIMITIVE "frame", unit->pointer, NULL, 0));
+                             tg_build_call(unit, TG_PRIMITIVE "frame", unit->pointer, nullptr, 0));
     }
 }

@@ -32,7 +32,7 @@ static void obey_environment(struct tg_cpu_job *job, char *features)
 static void retarget(struct tg_cpu_job *job)
 {
     struct tg_unit *unit = &job->unit;
-    char *triple = LLVMGetDefaultTargetTriple(), *message = NULL;
+    char *triple = LLVMGetDefaultTargetTriple(), *message = nullptr;
     char *cpu = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
     LLVMTargetRef target;
     if (LLVMGetTargetFromTriple(triple, &target, &message)) {
@@ -116,7 +116,7 @@ cl_int tg_cpu_generate(struct tg_bytes executable, const struct tg_kernel_info *
     tg_cpu_initialize();
     struct tg_cpu_job job = { .executable = executable, .info = kernel, .key = key };
     job.lanes = ((const union tg_constant_arg *)key.data)->lanes;
-    tg_unit_init(&job.unit, (struct tg_bytes){ 0 }, log);
+    tg_unit_init(&job.unit, (struct tg_bytes){}, log);
     for (size_t i = 0; i < TG_COUNT(passes) && !job.unit.error; i++) {
         passes[i](&job);
         tg_unit_verify(&job.unit);

@@ -5,7 +5,8 @@
 #define ARGS TG_PRIMITIVE "args"
 
 enum {
-    /* With more filtered rows than this, a choice of routes for each would take seconds to compile. */
+    /* With more filtered rows than this, a choice of routes for each would take seconds to compile.
+     */
     MAX_PAIRS = 24,
 };
 
@@ -44,7 +45,7 @@ static void hoist_descriptors(struct tg_cpu_job *job)
         return;
     tg_position_at_start(unit, job->function);
     LLVMValueRef args =
-        LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(declared), declared, NULL, 0, "");
+        LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(declared), declared, nullptr, 0, "");
     LLVMValueRef place = LLVMBuildFreeze(unit->builder, args, ""); /* one that stays where it is */
     TG_EACH_USE (use, declared)
         if (LLVMGetUser(use) != args)

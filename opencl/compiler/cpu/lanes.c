@@ -44,7 +44,7 @@ void tg_cpu_widen(struct tg_cpu_job *job)
 static void lower_active(struct tg_cpu_job *job, LLVMValueRef call)
 {
     struct tg_unit *unit = &job->unit;
-    LLVMValueRef left = tg_build_call(unit, TG_PRIMITIVE "items_left", unit->i32, NULL, 0);
+    LLVMValueRef left = tg_build_call(unit, TG_PRIMITIVE "items_left", unit->i32, nullptr, 0);
     LLVMValueRef mask =
         LLVMBuildICmp(unit->builder, LLVMIntSLT, tg_steps(unit->i32, job->lanes, 0, 1),
                       tg_build_splat(unit, left, job->lanes), "");

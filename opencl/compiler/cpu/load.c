@@ -62,7 +62,7 @@ static bool map_sections(struct loader *loader, struct tg_bytes *mapping)
     loader->code_B = place_sections(loader, stubs_B, SHF_ALLOC | SHF_EXECINSTR);
     loader->size_B = place_sections(loader, loader->code_B, SHF_ALLOC);
     size_t size_B = loader->size_B + loader->align_B;
-    void *data = mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *data = mmap(nullptr, size_B, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) {
         tg_log(loader->log, "error: cannot map the machine code: %s\n", strerror(errno));
         return false;
@@ -163,7 +163,7 @@ cl_int tg_cpu_load(struct tg_bytes object, tg_printf_function *print, char **log
     if (!loader.offsets_B)
         return CL_OUT_OF_HOST_MEMORY;
     find_symbols(&loader);
-    struct tg_cpu_code loaded = { 0 };
+    struct tg_cpu_code loaded = {};
     bool works = map_sections(&loader, &loaded.mapping) && bind_symbols(&loader, &loaded);
     for (size_t i = 0; works && i < loader.section_count; i++)
         works = relocate(&loader, &loader.sections[i]);

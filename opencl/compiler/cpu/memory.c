@@ -81,7 +81,7 @@ static void describe(struct tg_access *a, LLVMValueRef call)
     a->element_B = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(a->unit->module), a->element);
     a->span = a->count =
         loads ? LLVMCountStructElementTypes(result) : LLVMGetNumArgOperands(call) - TG_FIRST_VALUE;
-    a->first = a->holds = NULL;
+    a->first = a->holds = nullptr;
     LLVMPositionBuilderBefore(a->unit->builder, call);
     if (tg_calls(a->addresses, TG_STRIDED))
         take_hint(a);
@@ -148,7 +148,7 @@ static void lower_load(const struct tg_cpu_job *job, const struct tg_access *a, 
 {
     struct routes routes = begin_routes(a);
     if (a->holds) {
-        add_vector_routes(job, a, &routes, NULL);
+        add_vector_routes(job, a, &routes, nullptr);
     } else if (tg_is_power_of_two(a->count) && ++*gathers <= MAX_GATHERS) {
         begin_route_if(a->unit, &routes, has_all_lanes(a));
         end_route(a->unit, &routes, tg_gather(a));
@@ -188,7 +188,7 @@ static void lower_store(const struct tg_cpu_job *job, const struct tg_access *a)
     if (a->holds)
         add_vector_routes(job, a, &routes, flat);
     tg_store_lanes(a, flat);
-    end_route(a->unit, &routes, NULL);
+    end_route(a->unit, &routes, nullptr);
     LLVMInstructionEraseFromParent(a->call);
 }
 

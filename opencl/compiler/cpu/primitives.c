@@ -37,7 +37,7 @@ static void add_needs(struct tg_unit *unit, struct tg_cpu_needs needs)
     LLVMValueRef variable = LLVMAddGlobal(unit->module, LLVMTypeOf(value), TG_CPU_NEEDS);
     LLVMSetInitializer(variable, value);
     LLVMSetGlobalConstant(variable, true);
-    LLVMSetAlignment(variable, _Alignof(struct tg_cpu_needs));
+    LLVMSetAlignment(variable, alignof(struct tg_cpu_needs));
 }
 
 static void add_run(struct tg_cpu_job *job)

@@ -1,7 +1,6 @@
 /* The part of the loader that depends on the processor. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Within reach of the code, for a symbol that may not be: its entry in both the PLT and the GOT. */

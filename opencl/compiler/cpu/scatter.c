@@ -149,7 +149,7 @@ LLVMValueRef tg_update_lanes(const struct tg_access *a, LLVMAtomicRMWBinOp opera
 static void list_addresses(const struct tg_access *a, LLVMValueRef *each)
 {
     struct tg_unit *unit = a->unit;
-    LLVMValueRef base = NULL, list = a->addresses;
+    LLVMValueRef base = nullptr, list = a->addresses;
     if (LLVMIsAGetElementPtrInst(list) && tg_lanes(LLVMTypeOf(LLVMGetOperand(list, 0))) == 1) {
         base = LLVMGetOperand(list, 0);
         list = LLVMGetOperand(list, 1);

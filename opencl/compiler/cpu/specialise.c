@@ -11,7 +11,7 @@ static void fix_image(struct tg_unit *unit, LLVMValueRef image, const struct tg_
     LLVMSetInitializer(constant, bytes);
     LLVMSetGlobalConstant(constant, true);
     LLVMSetLinkage(constant, LLVMPrivateLinkage);
-    LLVMSetAlignment(constant, _Alignof(struct tg_image_form));
+    LLVMSetAlignment(constant, alignof(struct tg_image_form));
     LLVMReplaceAllUsesWith(image, constant);
 }
 

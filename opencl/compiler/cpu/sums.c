@@ -30,7 +30,7 @@ static bool could_tell(const struct tg_unit *unit, LLVMValueRef instruction)
 {
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
         LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
-        return is_global(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL)) &&
+        return is_global(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != nullptr)) &&
                !is_sum(unit, instruction);
     return LLVMIsAFenceInst(instruction) || tg_calls(instruction, TG_PRIMITIVE "barrier") ||
            tg_calls(instruction, TG_PRIMITIVE "fence");

@@ -14,7 +14,7 @@ static struct gen_operand subtract(struct gen_program *p, enum gen_type type, st
 static struct gen_operand divide_wide(struct gen_program *p, struct gen_operand rest,
                                       struct gen_operand divisor, bool wants_remainder)
 {
-    struct gen_operand quotient = { 0 };
+    struct gen_operand quotient = {};
     struct gen_operand inverse =
         gen_binary(p, GEN_FDIV, GEN_F, gen_real(1 - 0x1p-20F), gen_convert(p, GEN_F, divisor));
     for (int step = 0; step < 4; step++) {

@@ -112,7 +112,7 @@ void gen_assign_flags(struct gen_program *p)
     struct gen_code code = gen_rewrite(p);
     struct cache cache = { p, .next_predicate = GEN_NEW(p, uint32_t, p->register_count),
                            .next_read = GEN_NEW(p, uint32_t, p->register_count) };
-    uint32_t *later = GEN_NEW(p, uint32_t, (size_t)code.count * GEN_ROLES);
+    uint32_t *later = GEN_NEW(p, uint32_t, (size_t)code.count *GEN_ROLES);
     for (uint32_t i = code.count, label = code.count; i--;) {
         struct gen_instruction *instruction = &code.at[i];
         label = instruction->opcode == GEN_LABEL ? i : label;

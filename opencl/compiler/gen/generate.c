@@ -91,7 +91,7 @@ static struct tg_bytes pack(struct gen_selection *s)
 {
     struct gen_program *p = s->p;
     struct tg_gen_kernel *kernel = &s->kernel;
-    uint64_t(*words)[2] = gen_allocate(p, p->code.count, sizeof *words);
+    uint64_t (*words)[2] = gen_allocate(p, p->code.count, sizeof *words);
     const struct {
         struct tg_gen_part *part;
         const void *data;
@@ -166,7 +166,7 @@ static cl_int try_generating(struct job *job, struct tg_bytes *result)
 cl_int tg_gen_generate(struct tg_bytes executable, const struct tg_kernel_info *kernel,
                        bool as_text, char **log, struct tg_bytes *result)
 {
-    struct tg_bytes made = { 0 };
+    struct tg_bytes made = {};
     cl_int error = CL_SUCCESS;
     for (unsigned lanes = 16; !made.data && !error; lanes /= 2) {
         struct job job = {
@@ -177,7 +177,7 @@ cl_int tg_gen_generate(struct tg_bytes executable, const struct tg_kernel_info *
             .executable = executable,
             .as_text = as_text,
         };
-        tg_unit_init(&job.unit, (struct tg_bytes){ 0 }, log);
+        tg_unit_init(&job.unit, (struct tg_bytes){}, log);
         error = try_generating(&job, &made);
         gen_free(&job.program);
         tg_unit_finish(&job.unit);

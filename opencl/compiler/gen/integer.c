@@ -14,7 +14,7 @@ static bool is_equal(struct gen_operand operand, uint64_t number)
 /* Whether the hardware would have to mix a signed type with an unsigned dword. */
 static bool clash(struct gen_operand *a, struct gen_operand *b)
 {
-    for (struct gen_operand *known = a; known; known = known == a ? b : NULL)
+    for (struct gen_operand *known = a; known; known = known == a ? b : nullptr)
         if (known->file == GEN_IMMEDIATE && known->bits <= INT32_MAX)
             known->type = (known == a ? b : a)->type == GEN_UD ? GEN_UD : GEN_D;
     return (a->type == GEN_UD && gen_types[b->type].is_signed) ||
@@ -49,7 +49,7 @@ struct gen_operand gen_multiply(struct gen_program *p, enum gen_type type, struc
     if (b.file == GEN_IMMEDIATE && tg_is_power_of_two(b.bits))
         return gen_binary(p, GEN_SHL, GEN_Q, a, gen_integer(__builtin_ctzll(b.bits)));
 
-    struct gen_operand highs[] = { high_half(p, a), high_half(p, b) }, cross = { 0 };
+    struct gen_operand highs[] = { high_half(p, a), high_half(p, b) }, cross = {};
     struct gen_operand lows[] = { gen_convert(p, GEN_UD, a), gen_convert(p, GEN_UD, b) };
     for (int i = 0; i < 2; i++) {
         if (is_equal(highs[i], 0))
@@ -93,9 +93,9 @@ static struct gen_operand offset_pointer(struct gen_selection *s, LLVMValueRef a
 
 static struct gen_operand shift_right(struct gen_selection *s, LLVMValueRef shift, bool is_signed)
 {
-    static const uint8_t types[][2] = {
-        [1] = { GEN_UB, GEN_B }, [2] = { GEN_UW, GEN_W }, [4] = { GEN_UD, GEN_D }
-    };
+    static const uint8_t types[][2] = { [1] = { GEN_UB, GEN_B },
+                                        [2] = { GEN_UW, GEN_W },
+                                        [4] = { GEN_UD, GEN_D } };
     struct gen_program *p = s->p;
     LLVMValueRef value = LLVMGetOperand(shift, 0);
     unsigned width = gen_width(LLVMTypeOf(shift));
@@ -121,8 +121,8 @@ static struct gen_operand shift_right(struct gen_selection *s, LLVMValueRef shif
                       number, gen_number(s, LLVMGetOperand(shift, 1), false));
 }
 
-static struct gen_operand and
-    (struct gen_program * p, enum gen_type type, struct gen_operand a, struct gen_operand b)
+static struct gen_operand and(struct gen_program *p, enum gen_type type, struct gen_operand a,
+                              struct gen_operand b)
 {
     for (unsigned width = 8; width <= 32; width *= 2)
         if (is_equal(b, (UINT64_C(1) << width) - 1) && (type == GEN_Q || width < 32))
@@ -153,7 +153,7 @@ static struct gen_operand arithmetic(struct gen_selection *s, LLVMValueRef value
     case LLVMShl:
         return gen_binary(p, GEN_SHL, type, a, gen_number(s, LLVMGetOperand(value, 1), false));
     default:
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     }
 }
 
@@ -166,7 +166,7 @@ static struct gen_operand reinterpret(struct gen_selection *s, LLVMValueRef cast
     if (from == 1 && width == s->p->lanes)
         return value.negate ? gen_unary(s->p, GEN_NOT, GEN_UW, gen_not(value)) : value;
     if (from != width)
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     if (!gen_types[type].is_real)
         return gen_bits_of(s->p, value);
     value = gen_convert(s->p, width == 64 ? GEN_Q : width == 32 ? GEN_D : GEN_W, value);
@@ -208,7 +208,7 @@ struct gen_operand gen_select_integer(struct gen_selection *s, LLVMValueRef valu
     }
     default:
         if (LLVMGetNumOperands(value) != 2)
-            return (struct gen_operand){ 0 };
+            return (struct gen_operand){};
         return arithmetic(
             s, value, LLVMIsAInstruction(value) && gen_value(s, value)->is_narrow ? GEN_D : type);
     }

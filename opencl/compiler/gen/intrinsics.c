@@ -96,7 +96,7 @@ static struct gen_operand saturate(const struct use *u)
         { GEN_UB, GEN_B }, { GEN_UW, GEN_W }, { GEN_UD, GEN_D }, { GEN_UQ, GEN_Q }
     };
     if (u->result_width < 8 || !tg_is_power_of_two(u->result_width))
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     struct gen_operand result =
         gen_unary(u->p, GEN_MOV, types[__builtin_ctz(u->result_width) - 3][u->option], u->a);
     gen_last(u->p)->saturate = true;
@@ -233,7 +233,7 @@ static struct gen_operand checked_product(const struct use *u)
         struct gen_operand limit = gen_divide(p, largest(u), divisor, false, false);
         u->results[1] = gen_compare_integers(p, GEN_GT, u->b, limit, false);
     } else {
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     }
     return product;
 }

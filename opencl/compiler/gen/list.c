@@ -123,7 +123,7 @@ static void print_code(FILE *text, const struct gen_program *p)
 
 char *gen_list(struct gen_program *p, const char *heading)
 {
-    char *data = NULL;
+    char *data = nullptr;
     size_t size_B;
     FILE *text = open_memstream(&data, &size_B);
     if (text) {

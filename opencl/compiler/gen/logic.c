@@ -54,7 +54,7 @@ static const struct gen_instruction *fresh_comparison(struct gen_program *p, LLV
     const unsigned reach = 16;
     if (mask.file != GEN_VIRTUAL || mask.negate || !LLVMIsACmpInst(value) ||
         LLVMGetNextUse(LLVMGetFirstUse(value)))
-        return NULL;
+        return nullptr;
     for (uint32_t i = p->code.count; i-- && i + reach > p->code.count;) {
         const struct gen_instruction *at = &p->code.at[i];
         if (at->opcode == GEN_LABEL)
@@ -62,7 +62,7 @@ static const struct gen_instruction *fresh_comparison(struct gen_program *p, LLV
         if (at->flag.file && at->flag.number == mask.number)
             return at;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A comparison under a predicate leaves the other lanes' flags alone, which is `and` or `or`. */
@@ -129,7 +129,7 @@ struct gen_operand gen_select_logic(struct gen_selection *s, LLVMValueRef instru
     if (opcode == LLVMSelect)
         return choose(s, instruction);
     if (gen_width(LLVMTypeOf(instruction)) != 1)
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     LLVMValueRef left = LLVMGetOperand(instruction, 0);
     switch (opcode) {
     case LLVMFCmp: {
@@ -149,6 +149,6 @@ struct gen_operand gen_select_logic(struct gen_selection *s, LLVMValueRef instru
     case LLVMTrunc:
         return gen_is_odd(s->p, gen_operand_of(s, left));
     default:
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     }
 }

@@ -210,8 +210,8 @@ struct gen_program {
 /* program.c */
 
 /* Logs that the kernel has something that cannot be compiled, and escapes. */
-_Noreturn __attribute__((format(printf, 2, 3))) void gen_refuse(struct gen_program *p,
-                                                                const char *format, ...);
+[[noreturn, gnu::format(printf, 2, 3)]] void gen_refuse(struct gen_program *p, const char *format,
+                                                        ...);
 /* Zeroed memory that lasts until gen_free. With none left, it escapes. */
 void *gen_allocate(struct gen_program *p, size_t count, size_t size_B);
 #define GEN_NEW(p, type, count) ((type *)gen_allocate(p, count, sizeof(type)))

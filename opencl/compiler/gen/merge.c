@@ -17,11 +17,11 @@ static LLVMValueRef strip(struct tg_unit *unit, LLVMValueRef index, int64_t *ter
     *term = 0;
     if (LLVMIsAConstantInt(index)) {
         *term = LLVMConstIntGetSExtValue(index);
-        return NULL;
+        return nullptr;
     }
     bool adds = opcode == LLVMAdd ? !is_extended || (is_signed ? LLVMGetNSW(sum) : LLVMGetNUW(sum))
                                   : opcode == LLVMOr && LLVMGetIsDisjoint(sum);
-    LLVMValueRef constant = adds ? LLVMIsAConstantInt(LLVMGetOperand(sum, 1)) : NULL;
+    LLVMValueRef constant = adds ? LLVMIsAConstantInt(LLVMGetOperand(sum, 1)) : nullptr;
     if (!constant)
         return index;
     *term = is_signed ? LLVMConstIntGetSExtValue(constant)
@@ -77,7 +77,7 @@ static struct access *find(struct window *window, const struct access *like, uin
         if (at->instruction && at->base == like->base && at->type == like->type &&
             at->offset_B == offset_B)
             return at;
-    return NULL;
+    return nullptr;
 }
 
 /* Loads move up to the first of them, and stores down to the last. */
@@ -123,7 +123,7 @@ static void flush(struct window *window)
             if (count > 1)
                 join(window, run, count);
             while (count)
-                run[--count]->instruction = NULL;
+                run[--count]->instruction = nullptr;
         }
     }
     window->count = 0;

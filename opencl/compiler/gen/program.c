@@ -1,5 +1,4 @@
 /* A program's memory and errors, and what several passes ask about its instructions. */
-#include <stdalign.h>
 #include <string.h>
 
 #include "../log.h"

@@ -78,7 +78,7 @@ struct gen_operand gen_select_real(struct gen_selection *s, LLVMValueRef instruc
     case LLVMFDiv:
         break;
     default:
-        return (struct gen_operand){ 0 };
+        return (struct gen_operand){};
     }
     struct gen_operand a = gen_promote(p, gen_source(s, instruction, 0));
     if (opcode == LLVMFNeg)

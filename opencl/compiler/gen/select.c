@@ -79,7 +79,7 @@ static void pass_values(struct gen_selection *s, LLVMBasicBlockRef from, LLVMBas
 static struct gen_instruction jump_on(struct gen_selection *s, LLVMValueRef condition)
 {
     struct gen_instruction jump = { GEN_JMPI, 1, .predicate = gen_operand_of(s, condition) };
-    LLVMValueRef bits = LLVMIsAICmpInst(condition) ? LLVMGetOperand(condition, 0) : NULL;
+    LLVMValueRef bits = LLVMIsAICmpInst(condition) ? LLVMGetOperand(condition, 0) : nullptr;
     if (LLVMIsABitCastInst(bits) && gen_width(LLVMTypeOf(LLVMGetOperand(bits, 0))) == 1 &&
         LLVMGetICmpPredicate(condition) == LLVMIntNE && LLVMIsNull(LLVMGetOperand(condition, 1)) &&
         !gen_source(s, bits, 0).negate) {
@@ -169,13 +169,13 @@ static struct gen_operand select_value(struct gen_selection *s, LLVMValueRef ins
         return gen_part(s, first, LLVMGetIndices(instruction)[0]);
     case LLVMExtractElement:
         if (!gen_is_known(LLVMGetOperand(instruction, 1), &index))
-            return (struct gen_operand){ 0 };
+            return (struct gen_operand){};
         return gen_part(s, first, (unsigned)index);
     case LLVMShuffleVector: /* only splats are left */
         return gen_part(s, first, 0);
     case LLVMInsertElement: /* gen_part looks through it */
         return gen_is_known(LLVMGetOperand(instruction, 2), &index) ? gen_integer(0)
-                                                                    : (struct gen_operand){ 0 };
+                                                                    : (struct gen_operand){};
     default:
         break;
     }

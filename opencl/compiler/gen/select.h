@@ -76,7 +76,7 @@ void gen_select(struct gen_selection *s);
 
 /* values.c */
 struct gen_value *gen_value(struct gen_selection *s, LLVMValueRef key);
-_Noreturn void gen_refuse_value(struct gen_selection *s, LLVMValueRef value);
+[[noreturn]] void gen_refuse_value(struct gen_selection *s, LLVMValueRef value);
 struct gen_operand gen_operand_of(struct gen_selection *s, LLVMValueRef value);
 /* A component of an OpenCL vector, or a member of a struct. */
 struct gen_operand gen_part(struct gen_selection *s, LLVMValueRef value, unsigned index);

@@ -15,7 +15,7 @@ static void transfer(struct gen_program *p, struct gen_operand brief, uint32_t s
             writes ? GEN_SENDS : GEN_SEND,
             8,
             .to = writes ? gen_special(GEN_NULL, GEN_UD, 0) : brief,
-            .from = { gen_header(0), writes ? brief : (struct gen_operand){ 0 } },
+            .from = { gen_header(0), writes ? brief : (struct gen_operand){} },
             .message = { (writes ? GEN_SCRATCH_WRITE : GEN_SCRATCH_READ) | log2 << 12 | slot,
                          GEN_DATA_PORT_0,
                          { 1, writes ? length : 0 },
@@ -40,7 +40,7 @@ static bool overwrites(const struct gen_program *p, const struct gen_instruction
 static void rewrite(struct gen_program *p, struct gen_instruction instruction, const bool *marked,
                     const uint32_t *slots)
 {
-    struct gen_operand result = { 0 };
+    struct gen_operand result = {};
     uint32_t result_slot = 0;
     GEN_EACH_VIRTUAL (operand, &instruction) {
         if (!marked[operand->number])

@@ -16,7 +16,7 @@ static void ask_for_unrolling(struct tg_unit *unit, LLVMValueRef branch, unsigne
 {
     const char *name = "llvm.loop.unroll.full";
     LLVMMetadataRef hint = LLVMMDStringInContext2(unit->context, name, strlen(name));
-    LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(unit->context, NULL, 0),
+    LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(unit->context, nullptr, 0),
                                 LLVMMDNodeInContext2(unit->context, &hint, 1) };
     LLVMMetadataRef loop = LLVMMDNodeInContext2(unit->context, parts, 2);
     LLVMMetadataReplaceAllUsesWith(parts[0], loop); /* a loop's first part is itself */
@@ -37,7 +37,7 @@ static uint64_t count_turns(LLVMValueRef branch, LLVMBasicBlockRef *header)
     int64_t start = 0, end, step = 0;
     LLVMValueRef test = LLVMIsABranchInst(branch) && LLVMIsConditional(branch)
                             ? LLVMIsAICmpInst(LLVMGetCondition(branch))
-                            : NULL;
+                            : nullptr;
     if (!test || !is_small(LLVMGetOperand(test, 1), &end))
         return 0;
     LLVMValueRef counter = LLVMGetOperand(test, 0);
@@ -58,7 +58,7 @@ static uint64_t count_turns(LLVMValueRef branch, LLVMBasicBlockRef *header)
 /* It goes by the order of the blocks, and leaves alone what holds a loop with a hint. */
 static bool is_worth_unrolling(LLVMBasicBlockRef latch, unsigned loop_kind)
 {
-    LLVMBasicBlockRef header = NULL;
+    LLVMBasicBlockRef header = nullptr;
     uint64_t turns = count_turns(LLVMGetBasicBlockTerminator(latch), &header), size = 0;
     for (LLVMBasicBlockRef block = latch; turns && block;
          block = LLVMGetPreviousBasicBlock(block)) {

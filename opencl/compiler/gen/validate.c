@@ -21,7 +21,7 @@ static const char *find_fault(const struct gen_program *p, struct gen_instructio
     }
     GEN_EACH_VIRTUAL (operand, instruction)
         is_written[operand->number] = true;
-    return NULL;
+    return nullptr;
 }
 
 void gen_validate(struct gen_program *p)

@@ -145,7 +145,7 @@ static struct gen_operand lane_numbers(struct gen_selection *s)
 static struct gen_operand vector_constant(struct gen_selection *s, LLVMValueRef constant)
 {
     struct gen_program *p = s->p;
-    struct gen_operand lanes[16] = { 0 }, mask = truth(false);
+    struct gen_operand lanes[16] = {}, mask = truth(false);
     enum gen_type type = gen_type_of(s, LLVMTypeOf(constant));
     bool is_splat = true, progresses = !gen_types[type].is_real;
     for (unsigned i = 0; i < p->lanes; i++) {
@@ -200,7 +200,7 @@ struct gen_operand gen_part(struct gen_selection *s, LLVMValueRef whole, unsigne
         return gen_source(s, whole, 1);
     if (LLVMIsAArgument(whole))
         return parameter(s, whole, index);
-    LLVMValueRef known = LLVMIsAConstant(whole) ? LLVMGetAggregateElement(whole, index) : NULL;
+    LLVMValueRef known = LLVMIsAConstant(whole) ? LLVMGetAggregateElement(whole, index) : nullptr;
     if (known)
         return gen_operand_of(s, known);
     if (!LLVMIsAInstruction(whole) || index >= gen_value(s, whole)->part_count ||
@@ -218,7 +218,7 @@ struct gen_operand gen_operand_of(struct gen_selection *s, LLVMValueRef value)
                           gen_payload(s->p, offsetof(struct tg_gen_launch, constants), GEN_Q),
                           gen_integer(gen_value(s, value)->number - 1));
     unsigned lanes = tg_lanes(LLVMTypeOf(value));
-    struct gen_operand operand = { 0 };
+    struct gen_operand operand = {};
     if (lanes != 1 && lanes != s->p->lanes)
         gen_refuse_value(s, value);
     if (LLVMIsAInstruction(value))

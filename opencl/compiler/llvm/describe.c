@@ -57,13 +57,13 @@ static LLVMValueRef operand(struct tg_unit *unit, LLVMValueRef kernel, const cha
     unsigned kind = tg_metadata_kind(unit, name);
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    LLVMValueRef node = NULL;
+    LLVMValueRef node = nullptr;
     for (unsigned i = 0; i < count; i++)
         if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
             node =
                 LLVMMetadataAsValue(unit->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
     LLVMDisposeValueMetadataEntries(entries);
-    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
+    return node && index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : nullptr;
 }
 
 static uint64_t number(struct tg_unit *unit, LLVMValueRef kernel, const char *name, unsigned index)
@@ -75,7 +75,7 @@ static uint64_t number(struct tg_unit *unit, LLVMValueRef kernel, const char *na
 static char *copy(struct tg_unit *unit, const char *text, size_t length)
 {
     char *copied = tg_unit_alloc(unit, length + 1, 1);
-    return copied ? memcpy(copied, text, length) : NULL;
+    return copied ? memcpy(copied, text, length) : nullptr;
 }
 
 static char *string(struct tg_unit *unit, LLVMValueRef kernel, const char *name, unsigned index)

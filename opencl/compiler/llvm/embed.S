@@ -1,4 +1,5 @@
-/* Makes the file PATH the bytes from NAME_start to NAME_end, which a zero follows. */
+/* Makes the file PATH the bytes from NAME_start to NAME_end, which a zero follows.
+ * #embed would do, but the ccache that meson picks up may miss a change to an embedded file. */
 #define JOIN(a, b) a##b
 #define SYMBOL(name, suffix) .globl JOIN(name, suffix); .hidden JOIN(name, suffix); JOIN(name, suffix):
 

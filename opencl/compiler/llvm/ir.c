@@ -7,7 +7,7 @@
 
 static LLVMValueRef first_from(LLVMBasicBlockRef block)
 {
-    return block ? LLVMGetFirstInstruction(block) : NULL;
+    return block ? LLVMGetFirstInstruction(block) : nullptr;
 }
 
 LLVMValueRef tg_first_instruction(LLVMValueRef function)
@@ -93,7 +93,7 @@ unsigned tg_metadata_kind(const struct tg_unit *unit, const char *name)
 void tg_set_invariant(const struct tg_unit *unit, LLVMValueRef load)
 {
     LLVMSetMetadata(load, tg_metadata_kind(unit, "invariant.load"),
-                    LLVMMDNodeInContext(unit->context, NULL, 0));
+                    LLVMMDNodeInContext(unit->context, nullptr, 0));
 }
 
 unsigned tg_attribute_kind(const char *name)
@@ -105,7 +105,7 @@ LLVMTypeRef tg_byval_type(LLVMValueRef function, unsigned parameter)
 {
     LLVMAttributeRef byval =
         LLVMGetEnumAttributeAtIndex(function, parameter + 1, tg_attribute_kind("byval"));
-    return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
+    return byval ? LLVMGetTypeAttributeValue(byval) : nullptr;
 }
 
 void tg_add_attribute(struct tg_unit *unit, LLVMValueRef function, const char *name)
@@ -128,7 +128,7 @@ uint64_t tg_note(LLVMValueRef function, const char *note)
     unsigned length;
     LLVMAttributeRef attribute =
         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, note, strlen(note));
-    return attribute ? strtoull(LLVMGetStringAttributeValue(attribute, &length), NULL, 10) : 0;
+    return attribute ? strtoull(LLVMGetStringAttributeValue(attribute, &length), nullptr, 10) : 0;
 }
 
 LLVMValueRef tg_build_call(struct tg_unit *unit, const char *name, LLVMTypeRef result,

@@ -14,8 +14,8 @@ enum tg_space {
 #define TG_PRIMITIVE "__tg_"
 
 /* The loops' bodies may remove the current item, and do not visit what they add right after it. */
-#define TG_EACH(item, first, next)                                                   \
-    for (__typeof__(first)(item) = (first), item##_next; /* NOLINT(*-parentheses) */ \
+#define TG_EACH(item, first, next)                                               \
+    for (typeof(first)(item) = (first), item##_next; /* NOLINT(*-parentheses) */ \
          (item) && (item##_next = next(item), true); (item) = item##_next)
 #define TG_EACH_FUNCTION(item, module) \
     TG_EACH (item, LLVMGetFirstFunction(module), LLVMGetNextFunction)

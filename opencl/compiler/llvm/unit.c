@@ -41,7 +41,7 @@ static void diagnose(LLVMDiagnosticInfoRef info, void *unit)
 
 static LLVMModuleRef parse(struct tg_unit *unit, struct tg_bytes bitcode)
 {
-    LLVMModuleRef module = NULL;
+    LLVMModuleRef module = nullptr;
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size_B, "program", false);
     if (LLVMParseBitcodeInContext2(unit->context, buffer, &module))
@@ -123,7 +123,7 @@ static void add_prefixes(struct tg_unit *unit, LLVMModuleRef library, const char
         const char *name = tg_name(wanted);
         LLVMValueRef function = tg_has_prefix(name, prefix)
                                     ? LLVMGetNamedFunction(library, name + strlen(prefix))
-                                    : NULL;
+                                    : nullptr;
         if (function)
             LLVMSetValueName2(function, name, strlen(name));
     }

@@ -29,7 +29,7 @@ void tg_unit_init(struct tg_unit *unit, struct tg_bytes bitcode, char **log);
 void tg_unit_finish(struct tg_unit *unit);
 
 /* Logs an error in the program. */
-__attribute__((format(printf, 2, 3))) void tg_fail(struct tg_unit *unit, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void tg_fail(struct tg_unit *unit, const char *format, ...);
 
 /* Zeroed memory, or NULL with unit->error set. */
 void *tg_unit_alloc(struct tg_unit *unit, size_t count, size_t size_B);

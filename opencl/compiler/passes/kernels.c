@@ -20,7 +20,7 @@ void tg_mark_kernels(struct tg_unit *unit)
 LLVMValueRef tg_load_kernel(struct tg_unit *unit, struct tg_bytes executable, const char *name)
 {
     const char *start = executable.data;
-    LLVMAddFunction(unit->module, name, LLVMFunctionType(unit->i32, NULL, 0, false));
+    LLVMAddFunction(unit->module, name, LLVMFunctionType(unit->i32, nullptr, 0, false));
     tg_unit_link_library(unit, (struct tg_library){ start, start + executable.size_B });
     LLVMValueRef kernel = LLVMGetNamedFunction(unit->module, name);
     LLVMSetLinkage(kernel, LLVMExternalLinkage);

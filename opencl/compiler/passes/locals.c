@@ -14,7 +14,7 @@ struct layout {
     struct place {
         LLVMValueRef variable;
         uint64_t offset_B;
-    } * places;
+    } *places;
     size_t count;
     uint64_t size_B;
 };
@@ -94,9 +94,9 @@ static void place_in(struct layout *layout, LLVMValueRef kernel)
             if (!holds_local(operand))
                 continue;
             if (!layout->base)
-                layout->base =
-                    tg_build_call(unit, TG_PRIMITIVE "local_memory",
-                                  LLVMPointerTypeInContext(unit->context, TG_SPACE_LOCAL), NULL, 0);
+                layout->base = tg_build_call(
+                    unit, TG_PRIMITIVE "local_memory",
+                    LLVMPointerTypeInContext(unit->context, TG_SPACE_LOCAL), nullptr, 0);
             LLVMValueRef rebuilt = rebuild(layout, operand);
             /* All at once, since a phi may have to give one block the same value twice. */
             for (int j = i; j < LLVMGetNumOperands(instruction); j++)
@@ -112,7 +112,7 @@ void tg_place_locals(struct tg_unit *unit)
     size_t count = 0;
     TG_EACH_GLOBAL (variable, unit->module)
         count += is_local(variable);
-    struct place *places = count ? tg_unit_alloc(unit, count, sizeof *places) : NULL;
+    struct place *places = count ? tg_unit_alloc(unit, count, sizeof *places) : nullptr;
     if (!places)
         return;
     TG_EACH_FUNCTION (function, unit->module)

@@ -20,8 +20,9 @@ static uint64_t inlined_size(struct tg_unit *unit, LLVMValueRef function, unsign
         return size;
     tg_set_note(unit, function, NOTE_SIZE, BEING_MEASURED);
     TG_EACH_INSTRUCTION (instruction, function) {
-        LLVMValueRef callee =
-            LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+        LLVMValueRef callee = LLVMIsACallInst(instruction)
+                                  ? LLVMIsAFunction(LLVMGetCalledValue(instruction))
+                                  : nullptr;
         size += callee && !LLVMIsDeclaration(callee) ? inlined_size(unit, callee, depth + 1) : 1;
         if (size > MAX_INSTRUCTIONS && !unit->error)
             tg_fail_on(unit, function,

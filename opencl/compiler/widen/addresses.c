@@ -36,7 +36,7 @@ static LLVMValueRef step_of(LLVMValueRef phi, LLVMValueRef next)
     LLVMOpcode opcode = LLVMGetInstructionOpcode(next);
     if ((opcode == LLVMAdd || opcode == LLVMGetElementPtr) && LLVMGetOperand(next, 0) == phi)
         return LLVMGetOperand(next, 1);
-    return opcode == LLVMAdd && LLVMGetOperand(next, 1) == phi ? LLVMGetOperand(next, 0) : NULL;
+    return opcode == LLVMAdd && LLVMGetOperand(next, 1) == phi ? LLVMGetOperand(next, 0) : nullptr;
 }
 
 static void rebase(struct tg_unit *unit, LLVMValueRef phi, unsigned latch)
@@ -68,7 +68,7 @@ void tg_rebase_counters(struct tg_unit *unit, LLVMValueRef function)
     TG_EACH_INSTRUCTION (phi, function) {
         if (!LLVMIsAPHINode(phi) || LLVMCountIncoming(phi) != 2)
             continue;
-        unsigned latch = step_of(phi, LLVMGetIncomingValue(phi, 1)) != NULL;
+        unsigned latch = step_of(phi, LLVMGetIncomingValue(phi, 1)) != nullptr;
         if (step_of(phi, LLVMGetIncomingValue(phi, latch)) &&
             LLVMIsAInstruction(LLVMGetIncomingValue(phi, !latch)))
             rebase(unit, phi, latch);

@@ -61,8 +61,8 @@ static LLVMValueRef call_wide(struct tg_widener *w, const char *name, struct cal
 
 LLVMValueRef tg_write_active(struct tg_widener *w)
 {
-    LLVMValueRef mask = NULL;
-    call_wide(w, "active", &(struct call){ 0 }, w->unit->i1, &mask);
+    LLVMValueRef mask = nullptr;
+    call_wide(w, "active", &(struct call){}, w->unit->i1, &mask);
     return mask;
 }
 
@@ -105,7 +105,7 @@ static void access(struct tg_widener *w, struct tg_value *value, LLVMTypeRef typ
     for (unsigned i = 0; stores && i < tg_lanes(type); i++)
         add(&call, tg_part(w, LLVMGetOperand(value->old, 0), part + i));
     if (stores)
-        call_wide(w, "store", &call, LLVMTypeOf(value->old), NULL);
+        call_wide(w, "store", &call, LLVMTypeOf(value->old), nullptr);
     else
         call_wide(w, "load", &call, type, value->parts + part);
 }
@@ -158,7 +158,7 @@ static void write_id(struct tg_widener *w, struct tg_value *value)
     if (LLVMIsAConstantInt(LLVMGetOperand(old, 0)))
         return;
     LLVMValueRef dimension = tg_wide_part(w, LLVMGetOperand(old, 0), 0);
-    value->run.first = NULL;
+    value->run.first = nullptr;
     for (unsigned d = 1; d < 3; d++) {
         LLVMValueRef is_it = LLVMBuildICmp(w->builder, LLVMIntEQ, dimension,
                                            tg_steps(w->unit->i32, w->lanes, d, 0), "");

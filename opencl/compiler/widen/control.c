@@ -9,9 +9,9 @@ enum {
     SMALL_BLOCK = 10,
 };
 
-#define EACH_PHI(phi, block)                                                                      \
-    for (LLVMValueRef phi = (block) ? LLVMGetFirstInstruction(block) : NULL; LLVMIsAPHINode(phi); \
-         (phi) = LLVMGetNextInstruction(phi))
+#define EACH_PHI(phi, block)                                                    \
+    for (LLVMValueRef phi = (block) ? LLVMGetFirstInstruction(block) : nullptr; \
+         LLVMIsAPHINode(phi); (phi) = LLVMGetNextInstruction(phi))
 
 static unsigned slot_count(const struct tg_value *phi)
 {
@@ -94,7 +94,7 @@ static void write_branch(struct tg_widener *w, const struct tg_node *node)
         LLVMBuildBr(builder, tg_next_node(node, node->successors, 2)->start);
         return;
     }
-    LLVMBasicBlockRef edges[] = { LLVMGetInsertBlock(builder), NULL };
+    LLVMBasicBlockRef edges[] = { LLVMGetInsertBlock(builder), nullptr };
     if (node->successor_count > 1) {
         edges[1] = tg_add_next_block(w->unit);
         edges[0] = tg_add_next_block(w->unit);

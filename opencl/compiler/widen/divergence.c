@@ -153,7 +153,7 @@ void tg_find_divergence(struct tg_widener *w)
             changed |= node->block && mark(w, node);
             changed |= follow(w, node);
             if (!node->turn_end && !tg_keeps_mask(node))
-                changed |= leave(w, node, NULL, 0); /* it may have no lanes */
+                changed |= leave(w, node, nullptr, 0); /* it may have no lanes */
         }
     }
 }

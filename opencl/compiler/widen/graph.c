@@ -28,7 +28,7 @@ static void search(struct tg_widener *w)
         if (!left) {
             w->ranked[node->rank = count++] = node;
             next = node->parent;
-            node->parent = NULL;
+            node->parent = nullptr;
             if (node->successor_count == 2 && node->successors[0] == node->successors[1])
                 node->successor_count = 1;
         } else {
@@ -65,7 +65,7 @@ static void find_loops(struct tg_widener *w, uint32_t block_count)
             bool goes_back = next->rank >= node->rank;
             enclose(node, goes_back ? next : next->loop);
             if (goes_back && !next->turn_end) {
-                next->turn_end = add_node(w, NULL);
+                next->turn_end = add_node(w, nullptr);
                 next->turn_end->header = next->turn_end->parent = next;
                 next->subtree_size++;
             }
@@ -134,7 +134,7 @@ void tg_build_graph(struct tg_widener *w)
     find_parents(w, block_count);
     rank(w, block_count);
 
-    struct tg_node *end = add_node(w, NULL);
+    struct tg_node *end = add_node(w, nullptr);
     end->parent = w->nodes;
     end->rank = w->node_count - 1;
     for (struct tg_node *node = w->nodes; node <= end; node++) {

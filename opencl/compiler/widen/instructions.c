@@ -151,18 +151,18 @@ static LLVMValueRef write_part(struct tg_widener *w, LLVMValueRef old, unsigned 
         return with_flags(old, write_select(w, old, index));
     case LLVMExtractElement:
     case LLVMExtractValue:
-        return names_member(old) ? tg_part(w, source, first_part(old) + index) : NULL;
+        return names_member(old) ? tg_part(w, source, first_part(old) + index) : nullptr;
     case LLVMInsertElement:
     case LLVMInsertValue: {
         if (!names_member(old))
-            return NULL;
+            return nullptr;
         LLVMValueRef member = LLVMGetOperand(old, 1);
         unsigned within = index - first_part(old);
         return within < tg_part_count(LLVMTypeOf(member)) ? tg_part(w, member, within)
                                                           : tg_part(w, source, index);
     }
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -183,7 +183,7 @@ static LLVMValueRef write_binary(struct tg_widener *w, LLVMValueRef old)
 static LLVMValueRef write_scalar(struct tg_widener *w, LLVMValueRef old)
 {
     if (tg_member_count(LLVMTypeOf(old)) || tg_member_count(LLVMTypeOf(LLVMGetOperand(old, 0))))
-        return NULL;
+        return nullptr;
     if (LLVMIsABinaryOperator(old) || LLVMIsACmpInst(old))
         return with_flags(old, write_binary(w, old));
     if (LLVMIsAUnaryOperator(old))
@@ -192,7 +192,7 @@ static LLVMValueRef write_scalar(struct tg_widener *w, LLVMValueRef old)
         return LLVMBuildCast(w->builder, LLVMGetInstructionOpcode(old), operand(w, old, 0),
                              LLVMVectorType(LLVMTypeOf(old), w->lanes), "");
     if (!LLVMIsAGetElementPtrInst(old))
-        return NULL;
+        return nullptr;
     LLVMValueRef index = tg_part(w, LLVMGetOperand(old, 1), 0);
     return LLVMBuildGEP2(w->builder, LLVMGetGEPSourceElementType(old),
                          tg_part(w, LLVMGetOperand(old, 0), 0), &index, 1, "");

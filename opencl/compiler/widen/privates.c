@@ -89,7 +89,7 @@ static void spread(struct tg_unit *unit, LLVMValueRef alloca, unsigned lanes)
     LLVMPositionBuilderBefore(builder, alloca);
     LLVMValueRef all = LLVMBuildAlloca(builder, LLVMArrayType2(unit->i8, size_B * lanes), "");
     LLVMSetAlignment(all, tg_max(align_B, LINE_B));
-    LLVMValueRef lane = tg_build_call(unit, TG_LANE, unit->i32, NULL, 0);
+    LLVMValueRef lane = tg_build_call(unit, TG_LANE, unit->i32, nullptr, 0);
     lane = LLVMBuildZExt(builder, lane, unit->i64, "");
     LLVMTypeRef step = LLVMArrayType2(unit->i8, interleaves ? array.word_B : size_B);
     LLVMValueRef own = LLVMBuildGEP2(builder, step, all, &lane, 1, "");

@@ -6,7 +6,9 @@
 #include "util.h"
 #include "widener.h"
 
-#define UNKNOWN ((struct tg_run){ 0 })
+#include <stdckdint.h>
+
+#define UNKNOWN ((struct tg_run){})
 
 struct tg_run tg_run_of(const struct tg_widener *w, LLVMValueRef old)
 {
@@ -155,7 +157,7 @@ static struct tg_run of_bits(const struct tg_widener *w, LLVMOpcode opcode, stru
         return UNKNOWN;
     int64_t factor = shifts ? INT64_C(1) << k : k;
     if (opcode == LLVMMul || opcode == LLVMShl) {
-        if (__builtin_mul_overflow(a.stride, factor, &a.stride))
+        if (ckd_mul(&a.stride, a.stride, factor))
             return UNKNOWN;
     } else if (a.stride % factor == 0) {
         a = without_wrap(w, a, opcode == LLVMAShr);
@@ -197,9 +199,8 @@ static struct tg_run of_address(const struct tg_widener *w, LLVMValueRef old)
     LLVMTypeRef type = LLVMGetGEPSourceElementType(old);
     struct tg_run base = operand(w, old, 0), index = operand(w, old, 1);
     int64_t stride_B;
-    if (!base.first || !index.first ||
-        __builtin_mul_overflow(index.stride, tg_size_B(w->unit, type), &stride_B) ||
-        __builtin_add_overflow(stride_B, base.stride, &stride_B))
+    if (!base.first || !index.first || ckd_mul(&stride_B, index.stride, tg_size_B(w->unit, type)) ||
+        ckd_add(&stride_B, stride_B, base.stride))
         return UNKNOWN;
     return (struct tg_run){ LLVMBuildGEP2(w->builder, type, base.first, &index.first, 1, ""),
                             both(w, base.holds, index.holds), stride_B };

@@ -24,9 +24,9 @@ END_TEST
 START_TEST(a_kernel_may_find_no_memory)
 {
     test_gpu_open(SIM_SKYLAKE);
-    const uint8_t code[16] = { 0 };
+    const uint8_t code[16] = {};
     struct tg_i915_kernel_desc desc = { code, sizeof code, .simd_width = 8 };
-    struct tg_i915_kernel *kernel = NULL;
+    struct tg_i915_kernel *kernel = nullptr;
     int call = 0;
     for (; !kernel; call++) {
         test_fail_call(call);

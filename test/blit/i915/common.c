@@ -5,7 +5,7 @@
 
 static struct tg_engine *ivy_bridge(void)
 {
-    return test_gpu_open_with(SIM_IVY_BRIDGE, I915_BIT_6_SWIZZLE_9_10, NULL);
+    return test_gpu_open_with(SIM_IVY_BRIDGE, I915_BIT_6_SWIZZLE_9_10, nullptr);
 }
 
 #define CHIP(function, chip)                \

@@ -45,14 +45,14 @@ static struct test_outcome do_read(enum tg_route route)
 
 static struct test_outcome do_copy(enum tg_route route)
 {
-    return test_copy(&a, box, &b, (struct tg_point){ 0 }, route);
+    return test_copy(&a, box, &b, (struct tg_point){}, route);
 }
 
 static struct test_outcome (*const transfers[])(enum tg_route) = { do_write, do_read, do_copy };
 
 static void heal(void)
 {
-    gpu.sim->fail_ioctl((struct sim_failure){ 0 });
+    gpu.sim->fail_ioctl((struct sim_failure){});
     gpu.sim->hang(SIM_HANG_NONE);
     gpu.sim->limit_memory(UINT64_MAX);
 }
@@ -97,11 +97,11 @@ START_TEST(every_ioctl_of_setting_up_may_fail)
     enum tg_status status;
     unsigned skip = 0;
     do {
-        struct tg_engine *engine = NULL;
-        struct tg_memory made = { 0 }, imported = { 0 };
+        struct tg_engine *engine = nullptr;
+        struct tg_memory made = {}, imported = {};
         int dma_buf = -1;
         gpu.sim->fail_ioctl((struct sim_failure){ .skip = skip++, .error = EACCES });
-        if ((status = tg_i915_engine_create(gpu.fd, NULL, &engine)) == TG_OK &&
+        if ((status = tg_i915_engine_create(gpu.fd, nullptr, &engine)) == TG_OK &&
             (status = tg_i915_alloc_surface(engine, &surface, &made)) == TG_OK &&
             (status = tg_i915_export(made, &dma_buf)) == TG_OK)
             status = tg_i915_import(engine, dma_buf, &imported);
@@ -165,7 +165,7 @@ START_TEST(exhausted_memory_is_named_or_done_without)
 {
     open_scene(chips[_i]);
     gpu.sim->limit_memory(gpu.sim->counters().live_B);
-    struct tg_memory memory = { 0 };
+    struct tg_memory memory = {};
     struct tg_mapping mapping;
     ASSERT_STATUS(tg_i915_alloc(gpu.engine, 1, &memory), TG_ERROR_OUT_OF_MEMORY);
     ASSERT_STATUS(tg_map(gpu.engine, &a.image, &box, TG_MAP_READ, &mapping),
@@ -246,7 +246,7 @@ START_TEST(a_buffer_with_a_late_batch_is_not_recycled)
     struct tg_image image = { &surface };
     ASSERT_OK(tg_i915_wrap(gpu.engine, bo, &image.memory));
     gpu.sim->hang(SIM_HANG_STUCK);
-    ASSERT_STATUS(tg_fill_with(gpu.engine, &image, NULL, &(union tg_color){ { 1, 1, 1, 1 } },
+    ASSERT_STATUS(tg_fill_with(gpu.engine, &image, nullptr, &(union tg_color){ { 1, 1, 1, 1 } },
                                &(struct tg_options){ .route = TG_ROUTE_BLITTER }),
                   TG_ERROR_GPU_TIMEOUT);
     tg_i915_release(image.memory);

@@ -27,10 +27,10 @@ START_TEST(a_fault_shows_as_wrong_bytes_or_a_broken_rule)
     posix_spawn_file_actions_adddup2(&actions, fileno(log), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(log), STDERR_FILENO);
     setenv("CK_RUN_CASE", faults[_i].rig, true);
-    char *arguments[] = { (char *)faults[_i].program, NULL };
+    char *arguments[] = { (char *)faults[_i].program, nullptr };
     pid_t child;
     int status = 0;
-    ck_assert_int_eq(posix_spawn(&child, arguments[0], &actions, NULL, arguments, environ), 0);
+    ck_assert_int_eq(posix_spawn(&child, arguments[0], &actions, nullptr, arguments, environ), 0);
     posix_spawn_file_actions_destroy(&actions);
     ck_assert_int_eq(waitpid(child, &status, 0), child);
 

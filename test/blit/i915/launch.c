@@ -54,7 +54,7 @@ START_TEST(every_work_item_runs_once_with_its_ids)
     for (uint32_t i = 0; i < count; i++)
         want[i] += i % across % size[0] | i / across % down % size[1] << 8 |
                    i / across / down % size[2] << 16 | 1 << 24;
-    ASSERT_OK(zebin_launch(&kernel, *shape, (struct zebin_argument[]){ buffer(&out) }, NULL));
+    ASSERT_OK(zebin_launch(&kernel, *shape, (struct zebin_argument[]){ buffer(&out) }, nullptr));
     test_image_finish(&out);
     close_kernel();
 }
@@ -72,7 +72,7 @@ static void run_on_words(uint32_t group_size, uint32_t value,
     struct zebin_argument arguments[] = { buffer(&out), buffer(&in), { .value = &value } };
     arguments[1].binding.read_only = true;
     const struct tg_i915_launch launch = { .group_size = { group_size, 1, 1 }, .groups = { 3 } };
-    ASSERT_OK(zebin_launch(&kernel, launch, arguments, NULL));
+    ASSERT_OK(zebin_launch(&kernel, launch, arguments, nullptr));
     test_image_finish(&in);
     test_image_finish(&out);
     close_kernel();
@@ -169,7 +169,7 @@ START_TEST(images_are_sampled_and_written)
     const struct zebin_argument arguments[] = {
         { { out.image.memory, &out.surface, { .usage = TG_USAGE_STORAGE } } },
         { { in.image.memory, &in.surface, { .base_slice = 1 } } },
-        { .value = NULL },
+        { .value = nullptr },
         { .value = place },
     };
     const struct tg_i915_launch launch = {
@@ -208,9 +208,9 @@ START_TEST(work_outlives_its_kernel_and_reports_a_hang)
     uint32_t *want = words_init(&out, 12);
     const struct zebin_argument arguments[] = { buffer(&out) };
     gpu.sim->hang(SIM_HANG_RESET);
-    ASSERT_STATUS(zebin_launch(&kernel, shapes[0], arguments, NULL), TG_ERROR_GPU_RESET);
+    ASSERT_STATUS(zebin_launch(&kernel, shapes[0], arguments, nullptr), TG_ERROR_GPU_RESET);
     gpu.sim->hang(SIM_HANG_STUCK);
-    ASSERT_STATUS(zebin_launch(&kernel, shapes[0], arguments, NULL), TG_ERROR_GPU_TIMEOUT);
+    ASSERT_STATUS(zebin_launch(&kernel, shapes[0], arguments, nullptr), TG_ERROR_GPU_TIMEOUT);
     gpu.sim->hang(SIM_HANG_RESET);
 
     struct tg_i915_work *work;
@@ -235,7 +235,7 @@ START_TEST(bad_kernels_are_refused)
     } cases[] = {
         { { some_bytes, 16, 8 }, SIM_BROADWELL, TG_ERROR_LAUNCH_GEN },
         { { some_bytes, 16, 8 }, SIM_ICE_LAKE, TG_ERROR_LAUNCH_GEN },
-        { { NULL, 16, 8 }, SIM_SKYLAKE, TG_ERROR_NULL },
+        { { nullptr, 16, 8 }, SIM_SKYLAKE, TG_ERROR_NULL },
         { { some_bytes, 0, 8 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_CODE },
         { { some_bytes, 12, 8 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_CODE },
         { { some_bytes, 16, 4 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_SIMD },
@@ -243,7 +243,7 @@ START_TEST(bad_kernels_are_refused)
         { { some_bytes, 16, 8, 3, (2 << 20) + 1 }, SIM_SKYLAKE, TG_ERROR_LAUNCH_SCRATCH },
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct tg_i915_kernel *made = NULL;
+        struct tg_i915_kernel *made = nullptr;
         ASSERT_STATUS(tg_i915_kernel_create(test_gpu_open(cases[i].chip), &cases[i].desc, &made),
                       cases[i].status);
         ck_assert_ptr_null(made);
@@ -291,7 +291,7 @@ START_TEST(bad_launches_are_refused)
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct tg_i915_launch launch = cases[i].launch;
         launch.kernel = kernel.kernel;
-        ASSERT_STATUS(tg_i915_launch(&launch, NULL), cases[i].status);
+        ASSERT_STATUS(tg_i915_launch(&launch, nullptr), cases[i].status);
     }
     ck_assert_uint_eq(gpu.sim->counters().batches, 0);
     test_image_finish(&image);
@@ -341,7 +341,7 @@ START_TEST(the_kernel_takes_what_the_blitter_cannot)
     const struct tg_box box = { 0, 0, 256, 256 };
     test_gem_image(&a, test_frame(TG_TILING_Y, 256, 256));
     test_gem_image(&b, test_frame(TG_TILING_4, 256, 256));
-    ASSERT_ROUTE(test_copy(&a, box, &b, (struct tg_point){ 0 }, TG_ROUTE_AUTO), TG_ROUTE_KERNEL);
+    ASSERT_ROUTE(test_copy(&a, box, &b, (struct tg_point){}, TG_ROUTE_AUTO), TG_ROUTE_KERNEL);
     test_image_finish(&a);
     test_image_finish(&b);
     close_with_launcher(gpu.engine);
@@ -350,7 +350,7 @@ END_TEST
 
 static bool has_gen9(void)
 {
-    struct tg_i915_chip chip = { 0 };
+    struct tg_i915_chip chip = {};
     int fd = test_open_node();
     if (fd >= 0) {
         tg_i915_identify(fd, &chip);

@@ -123,7 +123,7 @@ START_TEST(the_routing_rule_is_as_documented)
     test_gem_image(&b, desc);
     struct tg_linear rows = test_rows(&a, box);
     ASSERT_ROUTE(test_write(&a, box, &rows, TG_ROUTE_AUTO), TG_ROUTE_CPU);
-    ASSERT_ROUTE(test_copy(&a, box, &b, (struct tg_point){ 0 }, TG_ROUTE_AUTO), routes[_i].copy);
+    ASSERT_ROUTE(test_copy(&a, box, &b, (struct tg_point){}, TG_ROUTE_AUTO), routes[_i].copy);
     ASSERT_ROUTE(test_read(&b, box, &rows, TG_ROUTE_AUTO), routes[_i].read);
     ASSERT_STATUS(test_read(&b, box, &rows, TG_ROUTE_KERNEL).status, TG_ERROR_ROUTE);
     test_rows_free(&rows);
@@ -185,12 +185,12 @@ START_TEST(an_image_of_256_mib_needs_under_64_mib_of_staging)
 
     const struct tg_linear rows = { .data = pixels, .size_B = surface.size_B };
     const struct tg_options options = { .route = route };
-    ASSERT_OK(tg_write_with(gpu.engine, &image, NULL, &rows, &options));
+    ASSERT_OK(tg_write_with(gpu.engine, &image, nullptr, &rows, &options));
     uint8_t *raw = test_raw_map(image.memory);
     ck_assert_uint_eq(count_misplaced((uint32_t *)raw), 0);
     test_raw_unmap(image.memory, raw);
     memset(pixels, 0xff, surface.size_B);
-    ASSERT_OK(tg_read_with(gpu.engine, &image, NULL, &rows, &options));
+    ASSERT_OK(tg_read_with(gpu.engine, &image, nullptr, &rows, &options));
     uint64_t wrong = 0;
     for (uint32_t i = 0; i < SIDE_PX * SIDE_PX; i++)
         wrong += pixels[i] != i;

@@ -35,12 +35,12 @@ START_TEST(chips_are_driven_or_refused_by_name)
     sim_control()->choose_chip(chips[_i].chip);
     int fd = open(SIM_NODE, O_RDWR);
     struct tg_i915_chip chip;
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     ASSERT_STATUS(tg_i915_identify(fd, &chip), chips[_i].status);
     ck_assert_str_eq(chip.name, chips[_i].name);
     ck_assert(!chips[_i].status || strstr(tg_status_string(chips[_i].status), "the GPU is"));
     ck_assert(chip.pci_id == chips[_i].chip && chip.gen == chips[_i].gen);
-    ASSERT_STATUS(tg_i915_engine_create(fd, NULL, &engine), chips[_i].status);
+    ASSERT_STATUS(tg_i915_engine_create(fd, nullptr, &engine), chips[_i].status);
     ck_assert_int_eq(!engine, chips[_i].status != TG_OK);
     tg_engine_destroy(engine);
     close(fd);
@@ -49,13 +49,13 @@ END_TEST
 
 START_TEST(what_is_not_i915s_is_refused)
 {
-    struct tg_engine *engine = NULL;
-    struct tg_memory memory = { 0 };
+    struct tg_engine *engine = nullptr;
+    struct tg_memory memory = {};
     int fd = open("/dev/null", O_RDWR);
-    ASSERT_STATUS(tg_i915_engine_create(fd, NULL, &engine), TG_ERROR_NOT_I915);
-    ck_assert_int_eq(tg_status_errno(tg_i915_engine_create(-1, NULL, &engine)), EBADF);
-    ASSERT_STATUS(tg_i915_alloc(NULL, 1, &memory), TG_ERROR_NULL);
-    ASSERT_OK(tg_host_engine_create(NULL, &engine));
+    ASSERT_STATUS(tg_i915_engine_create(fd, nullptr, &engine), TG_ERROR_NOT_I915);
+    ck_assert_int_eq(tg_status_errno(tg_i915_engine_create(-1, nullptr, &engine)), EBADF);
+    ASSERT_STATUS(tg_i915_alloc(nullptr, 1, &memory), TG_ERROR_NULL);
+    ASSERT_OK(tg_host_engine_create(nullptr, &engine));
     ASSERT_STATUS(tg_i915_alloc(engine, 1, &memory), TG_ERROR_ENGINE_KIND);
     tg_engine_destroy(engine);
     ASSERT_STATUS(tg_i915_export(memory, &fd), TG_ERROR_MEMORY_KIND);
@@ -63,7 +63,7 @@ START_TEST(what_is_not_i915s_is_refused)
 
     test_gpu_open(SIM_SKYLAKE);
     ck_assert_int_eq(tg_status_errno(tg_i915_import(gpu.engine, fd, &memory)), EINVAL);
-    ASSERT_STATUS(tg_i915_wrap(gpu.engine, NULL, &memory), TG_ERROR_NULL);
+    ASSERT_STATUS(tg_i915_wrap(gpu.engine, nullptr, &memory), TG_ERROR_NULL);
     ck_assert_ptr_null(memory.handle);
     close(fd);
     test_gpu_close(gpu.engine);
@@ -75,7 +75,7 @@ static enum tg_status fill(struct tg_engine *engine, struct tg_surface_desc desc
 {
     struct tg_surface surface;
     ASSERT_OK(tg_surface_init(&surface, &desc));
-    return tg_fill(engine, &(struct tg_image){ &surface, memory }, NULL, &(union tg_color){ 0 });
+    return tg_fill(engine, &(struct tg_image){ &surface, memory }, nullptr, &(union tg_color){});
 }
 
 START_TEST(memory_must_be_the_engines_and_within_its_buffer)
@@ -84,7 +84,7 @@ START_TEST(memory_must_be_the_engines_and_within_its_buffer)
     struct tg_engine *other;
     struct tg_memory memory;
     const struct tg_surface_desc desc = test_frame(TG_TILING_Y, 32, 32);
-    ASSERT_OK(tg_i915_engine_create(gpu.fd, NULL, &other));
+    ASSERT_OK(tg_i915_engine_create(gpu.fd, nullptr, &other));
     ASSERT_OK(tg_i915_alloc(other, 4096, &memory));
     ASSERT_OK(fill(other, desc, memory));
     ASSERT_STATUS(fill(gpu.engine, desc, memory), TG_ERROR_MEMORY_KIND);
@@ -111,7 +111,7 @@ START_TEST(the_kernels_tiling_must_be_the_surfaces)
 
     struct tg_mapping mapping;
     ck_assert_int_eq(drm_intel_bo_set_tiling(info.bo, &(uint32_t){ I915_TILING_Y }, 512), 0);
-    ASSERT_STATUS(tg_map(gpu.engine, &image.image, NULL, TG_MAP_DISCARD, &mapping),
+    ASSERT_STATUS(tg_map(gpu.engine, &image.image, nullptr, TG_MAP_DISCARD, &mapping),
                   TG_ERROR_GEM_TILING);
     test_image_finish(&image);
     test_gpu_close(gpu.engine);
@@ -129,7 +129,7 @@ static const struct {
 /* The CPU follows the surface and the blitter the GPU, so each checks the other. */
 START_TEST(surfaces_take_the_gpus_swizzle)
 {
-    test_gpu_open_with(SIM_IVY_BRIDGE, swizzles[_i / 2].mode, NULL);
+    test_gpu_open_with(SIM_IVY_BRIDGE, swizzles[_i / 2].mode, nullptr);
     struct tg_surface_desc desc = test_frame(_i % 2 ? TG_TILING_AUTO : TG_TILING_X, 200, 50);
     struct tg_surface surface;
     ASSERT_OK(tg_i915_surface_init(gpu.engine, &surface, &desc));
@@ -164,7 +164,7 @@ END_TEST
 START_TEST(a_hidden_bit_17_refuses_tiles_but_not_rows)
 {
     test_gpu_open_with(SIM_IVY_BRIDGE, _i ? I915_BIT_6_SWIZZLE_UNKNOWN : I915_BIT_6_SWIZZLE_9_10_17,
-                       NULL);
+                       nullptr);
     struct tg_surface surface;
     struct tg_surface_desc desc = test_frame(TG_TILING_X, 128, 8);
     struct tg_memory memory;
@@ -191,7 +191,7 @@ static void *use_own_buffers(void *engine)
         ASSERT_OK(tg_i915_wrap(engine, bo, &image.memory));
         union tg_color color = { { 0, 0, 0, (float)round / 255 } };
         struct tg_options options = { .route = round % 2 ? TG_ROUTE_CPU : TG_ROUTE_BLITTER };
-        ASSERT_OK(tg_fill_with(engine, &image, NULL, &color, &options));
+        ASSERT_OK(tg_fill_with(engine, &image, nullptr, &color, &options));
         tg_i915_release(image.memory);
         ck_assert_int_eq(drm_intel_bo_map(bo, false), 0);
         ck_assert_int_eq(((uint8_t *)bo->virtual)[39 * surface.slice_pitch_B + 3], round);
@@ -199,7 +199,7 @@ static void *use_own_buffers(void *engine)
         drm_intel_bo_unmap(bo);
         drm_intel_bo_unreference(bo);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* This manager has room for 2 relocations in a batch, caches buffers, and keeps no mappings. */
@@ -218,9 +218,9 @@ START_TEST(the_callers_buffer_manager_is_shared_among_threads)
 
     pthread_t threads[3];
     for (size_t i = 0; i < COUNT(threads); i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, use_own_buffers, gpu.engine), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, use_own_buffers, gpu.engine), 0);
     for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     test_gpu_close(gpu.engine);
 }
 END_TEST
@@ -235,7 +235,7 @@ START_TEST(a_dma_buf_carries_an_image_to_another_descriptor)
     struct tg_i915_memory_info info;
     ASSERT_STATUS(tg_i915_engine_create(fd, &(struct tg_i915_desc){ gpu.info.bufmgr }, &engine),
                   TG_ERROR_BUFMGR);
-    ASSERT_OK(tg_i915_engine_create(fd, NULL, &engine));
+    ASSERT_OK(tg_i915_engine_create(fd, nullptr, &engine));
     struct test_image there = image;
     struct tg_image again = image.image;
     there.engine = engine;
@@ -248,7 +248,7 @@ START_TEST(a_dma_buf_carries_an_image_to_another_descriptor)
     close(dma_buf);
     ASSERT_OK(tg_i915_memory_info(again.memory, &info));
     ck_assert_int_eq(info.tiling, TG_TILING_Y);
-    ASSERT_STATUS(tg_copy(engine, &there.image, NULL, &again, NULL), TG_ERROR_OVERLAP);
+    ASSERT_STATUS(tg_copy(engine, &there.image, nullptr, &again, nullptr), TG_ERROR_OVERLAP);
     tg_i915_release(again.memory);
 
     const struct tg_box box = { 1, 2, 90, 80 };
@@ -281,10 +281,10 @@ START_TEST(a_buffer_without_a_mapping_takes_the_blitter)
     const union tg_color white = { { 1, 1, 1, 1 } };
     enum tg_route taken;
     struct tg_options options = { .route = TG_ROUTE_CPU, .route_taken = &taken };
-    ck_assert_int_eq(tg_status_errno(tg_fill_with(gpu.engine, &image, NULL, &white, &options)),
+    ck_assert_int_eq(tg_status_errno(tg_fill_with(gpu.engine, &image, nullptr, &white, &options)),
                      ENXIO);
     options.route = TG_ROUTE_AUTO;
-    ASSERT_OK(tg_fill_with(gpu.engine, &image, NULL, &white, &options));
+    ASSERT_OK(tg_fill_with(gpu.engine, &image, nullptr, &white, &options));
     ck_assert_int_eq(taken, TG_ROUTE_BLITTER);
     ck_assert(pages[0] == 0xff && pages[surface.size_B - 1] == 0xff);
     tg_i915_release(image.memory);
@@ -319,8 +319,8 @@ END_TEST
 START_TEST(addresses_never_overlap_and_are_used_again)
 {
     test_gpu_open(SIM_ALDER_LAKE);
-    struct tg_memory memories[16] = { 0 };
-    uint64_t addresses[COUNT(memories)] = { 0 }, highest = 0;
+    struct tg_memory memories[16] = {};
+    uint64_t addresses[COUNT(memories)] = {}, highest = 0;
     for (int round = 0; round < 2000; round++) {
         size_t i = test_between(&gpu.seed, 0, COUNT(memories) - 1);
         struct tg_i915_memory_info info;

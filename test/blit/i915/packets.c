@@ -54,7 +54,7 @@ static void expect_fields(const char *packet, unsigned length, const struct fiel
     next += length;
 }
 #define EXPECT(packet, length, ...) \
-    expect_fields(packet, length, (const struct field[]){ __VA_ARGS__, { NULL } })
+    expect_fields(packet, length, (const struct field[]){ __VA_ARGS__, { nullptr } })
 
 /* The dwords that an address gains from Gen8. */
 static unsigned wide(void)
@@ -178,10 +178,10 @@ START_TEST(copies_have_the_fields_of_igt_and_mesa)
 END_TEST
 
 static const struct copy fills[] = {
-    { NULL, &x_tiled, SIM_IVY_BRIDGE },
-    { NULL, &y_tiled, SIM_IVY_BRIDGE },
-    { NULL, &y_tiled, SIM_SKYLAKE },
-    { NULL, &linear, SIM_ALDER_LAKE },
+    { nullptr, &x_tiled, SIM_IVY_BRIDGE },
+    { nullptr, &y_tiled, SIM_IVY_BRIDGE },
+    { nullptr, &y_tiled, SIM_SKYLAKE },
+    { nullptr, &linear, SIM_ALDER_LAKE },
 };
 
 START_TEST(fills_have_the_fields_of_igt_and_mesa)
@@ -236,7 +236,7 @@ START_TEST(each_size_of_pixel_has_its_depth)
     struct tg_surface_desc desc = test_frame(sizes[_i].tiling, 64, 64);
     desc.format = sizes[_i].format;
     test_gem_image(&image, desc);
-    ASSERT_ROUTE(test_copy(&image, (struct tg_box){ 0, 9, 5, 2 }, &image, (struct tg_point){ 0 },
+    ASSERT_ROUTE(test_copy(&image, (struct tg_box){ 0, 9, 5, 2 }, &image, (struct tg_point){},
                            TG_ROUTE_BLITTER),
                  TG_ROUTE_BLITTER);
     take_batch();

@@ -18,7 +18,7 @@ int test_open_node(void)
         int fd = open(path, O_RDWR | O_CLOEXEC);
         if (fd < 0)
             continue;
-        if (tg_i915_identify(fd, &(struct tg_i915_chip){ 0 }) == TG_OK)
+        if (tg_i915_identify(fd, &(struct tg_i915_chip){}) == TG_OK)
             return fd;
         close(fd);
     }

@@ -22,7 +22,7 @@ static struct section find_section(char *file, const char *name)
             return (struct section){ file + section.sh_offset, section.sh_size };
     }
     ck_abort_msg("the program has no %s", name);
-    return (struct section){ 0 };
+    return (struct section){};
 }
 
 static void take_field(struct zebin_kernel *kernel, const char *key, const char *value)
@@ -40,7 +40,7 @@ static void take_field(struct zebin_kernel *kernel, const char *key, const char 
     for (size_t i = 0; i < COUNT(numbers); i++)
         if (strcmp(key, numbers[i].key) == 0)
             *numbers[i].number =
-                strcmp(value, "true") == 0 ? 1 : (uint32_t)strtoul(value, NULL, 10);
+                strcmp(value, "true") == 0 ? 1 : (uint32_t)strtoul(value, nullptr, 10);
     if (strcmp(key, "bti_value") == 0)
         memcpy(item->name, "binding", sizeof "binding");
 }
@@ -50,7 +50,7 @@ static void read_info(struct zebin_kernel *kernel, char *text, const char *name)
 {
     char *position;
     for (char *line = strtok_r(text, "\n", &position); line;
-         line = strtok_r(NULL, "\n", &position)) {
+         line = strtok_r(nullptr, "\n", &position)) {
         char key[64], value[32];
         size_t indent = strspn(line, " ");
         bool starts_item = line[indent] == '-';
@@ -85,7 +85,7 @@ void zebin_load(struct zebin_kernel *kernel, const char *program, const char *na
     ck_assert_uint_lt(fread(file, 1, sizeof file, stream), sizeof file);
     fclose(stream);
 
-    *kernel = (struct zebin_kernel){ 0 };
+    *kernel = (struct zebin_kernel){};
     struct section info = find_section(file, ".ze_info");
     char *text = strndup(info.data, info.size_B);
     read_info(kernel, text, name);
@@ -112,8 +112,8 @@ static bool is(const struct zebin_item *item, const char *name)
 enum tg_status zebin_launch(const struct zebin_kernel *kernel, struct tg_i915_launch launch,
                             const struct zebin_argument *arguments, struct tg_i915_work **work)
 {
-    uint8_t payload[512] = { 0 };
-    struct tg_i915_binding bindings[8] = { 0 };
+    uint8_t payload[512] = {};
+    struct tg_i915_binding bindings[8] = {};
     struct tg_memory addressed[8];
     uint32_t global_size[3];
     for (int axis = 0; axis < 3; axis++)
@@ -122,7 +122,7 @@ enum tg_status zebin_launch(const struct zebin_kernel *kernel, struct tg_i915_la
     for (size_t i = 0; i < kernel->item_count; i++) {
         const struct zebin_item *item = &kernel->items[i];
         const struct zebin_argument *argument = &arguments[item->argument];
-        const void *value = NULL; /* what the rest need is 0 */
+        const void *value = nullptr; /* what the rest need is 0 */
         struct tg_i915_memory_info info;
         if (is(item, "local_id") || is(item, "scratch"))
             continue;

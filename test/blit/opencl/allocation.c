@@ -14,7 +14,8 @@ static enum tg_status alloc(struct tg_engine *engine, const struct tg_surface *s
                             struct tg_memory *memory)
 {
     (void)engine;
-    return tg_opencl_memory(clCreateBuffer(test_context, 0, surface->size_B, NULL, NULL), memory);
+    return tg_opencl_memory(clCreateBuffer(test_context, 0, surface->size_B, nullptr, nullptr),
+                            memory);
 }
 
 static void release(struct tg_memory memory)

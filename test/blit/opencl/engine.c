@@ -41,14 +41,15 @@ static void enqueue_fill(cl_command_queue queue, struct test_image *image, uint8
 {
     struct tg_memory memory = image->image.memory;
     ASSERT_CL(clEnqueueFillBuffer(queue, memory.handle, &byte, 1, memory.offset_B, memory.size_B,
-                                  after != NULL, after ? &after : NULL, event));
+                                  after != nullptr, after ? &after : nullptr, event));
     memset(image->model, byte, memory.size_B);
 }
 
 static cl_int state_of(cl_event event)
 {
     cl_int state;
-    ASSERT_CL(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    ASSERT_CL(
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr));
     return state;
 }
 
@@ -70,7 +71,7 @@ START_TEST(a_read_behind_a_user_event_sees_another_queues_write)
     tg_fence_release(fence);
 
     cl_command_queue other = test_another_queue();
-    enqueue_fill(other, &image, 0x5a, NULL, NULL);
+    enqueue_fill(other, &image, 0x5a, nullptr, nullptr);
     ASSERT_CL(clFinish(other));
     ck_assert_int_gt(state_of(read), CL_COMPLETE);
     ASSERT_CL(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -99,12 +100,12 @@ START_TEST(transfers_keep_their_place_in_an_in_order_queue)
 
     cl_event gate = user_event();
     struct tg_fence *fences[3];
-    enqueue_fill(test_queue, &image, 1, gate, NULL);
+    enqueue_fill(test_queue, &image, 1, gate, nullptr);
     ASSERT_OK(
         tg_read_with(engine, &image.image, box, &first, &(struct tg_options){ .fence = fences }));
     test_model_read(&image, box, &want);
-    enqueue_fill(test_queue, &image, 2, NULL, NULL);
-    ASSERT_OK(tg_fill_with(engine, &image.image, NULL, &(union tg_color){ { 1, 1, 1, 1 } },
+    enqueue_fill(test_queue, &image, 2, nullptr, nullptr);
+    ASSERT_OK(tg_fill_with(engine, &image.image, nullptr, &(union tg_color){ { 1, 1, 1, 1 } },
                            &(struct tg_options){ .fence = fences + 1 }));
     memset(image.model, 0xff, image.surface.size_B);
     ASSERT_OK(tg_write_with(engine, &image.image, box, &second,
@@ -141,7 +142,7 @@ START_TEST(a_failed_event_fails_the_transfer_and_spares_the_queue)
     if (_i)
         ASSERT_CL(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
     ASSERT_OK(tg_opencl_fence(engine, gate, &gate_fence));
-    ASSERT_OK(tg_fill_with(engine, &image.image, NULL, &(union tg_color){ { 0 } },
+    ASSERT_OK(tg_fill_with(engine, &image.image, nullptr, &(union tg_color){},
                            &(struct tg_options){ &gate_fence, 1, .fence = &fence }));
     ASSERT_OK(tg_opencl_event(engine, fence, &filled));
     if (!_i)
@@ -151,7 +152,7 @@ START_TEST(a_failed_event_fails_the_transfer_and_spares_the_queue)
     ck_assert_int_lt(state_of(filled), 0);
     test_image_check(&image);
 
-    enqueue_fill(test_queue, &image, 3, NULL, NULL);
+    enqueue_fill(test_queue, &image, 3, nullptr, nullptr);
     ASSERT_CL(clFinish(test_queue));
     tg_fence_release(gate_fence);
     tg_fence_release(fence);
@@ -199,7 +200,7 @@ START_TEST(a_buffer_that_kernels_only_read_is_written_by_the_cpu)
     test_image_init(&image, rigs, engine, &desc, &seed);
     clReleaseMemObject(image.image.memory.handle);
     ASSERT_OK(tg_opencl_memory(clCreateBuffer(test_context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                              image.surface.size_B, image.model, NULL),
+                                              image.surface.size_B, image.model, nullptr),
                                &image.image.memory));
     const struct tg_box some[] = { { 32, 1952, 32, 32 }, { 9, 40, 70, 1950 } };
     for (size_t i = 0; i < COUNT(some); i++) {
@@ -221,7 +222,7 @@ START_TEST(a_read_only_unmap_has_an_event)
     struct tg_mapping mapping;
     struct tg_fence *fence;
     cl_event event;
-    ASSERT_OK(tg_map(engine, &image.image, NULL, TG_MAP_READ, &mapping));
+    ASSERT_OK(tg_map(engine, &image.image, nullptr, TG_MAP_READ, &mapping));
     ASSERT_OK(tg_unmap_with(&mapping, &(struct tg_options){ .fence = &fence }));
     ASSERT_OK(tg_opencl_event(engine, fence, &event));
     ASSERT_CL(clWaitForEvents(1, &event));
@@ -239,7 +240,7 @@ static enum tg_status fill_buffer(struct tg_engine *engine, cl_mem buffer, uint6
     ASSERT_OK(tg_surface_init(&surface, &picture));
     ASSERT_OK(tg_opencl_memory(buffer, &image.memory));
     image.memory.size_B = claimed_B;
-    enum tg_status status = tg_fill(engine, &image, NULL, &(union tg_color){ { 0 } });
+    enum tg_status status = tg_fill(engine, &image, nullptr, &(union tg_color){});
     clReleaseMemObject(buffer);
     return status;
 }
@@ -249,32 +250,33 @@ START_TEST(unsuitable_buffers_are_refused)
     struct tg_engine *engine = discrete();
     const size_t size_B = 4 * 640 * 480;
     ASSERT_STATUS(
-        fill_buffer(engine, clCreateBuffer(test_context, 0, size_B - 1, NULL, NULL), size_B),
+        fill_buffer(engine, clCreateBuffer(test_context, 0, size_B - 1, nullptr, nullptr), size_B),
         TG_ERROR_IMAGE_MEMORY_TOO_SMALL);
-    ASSERT_STATUS(fill_buffer(engine,
-                              clCreateBuffer(test_context, CL_MEM_READ_ONLY, size_B, NULL, NULL),
-                              size_B),
-                  TG_ERROR_MEMORY_ACCESS);
+    ASSERT_STATUS(
+        fill_buffer(engine,
+                    clCreateBuffer(test_context, CL_MEM_READ_ONLY, size_B, nullptr, nullptr),
+                    size_B),
+        TG_ERROR_MEMORY_ACCESS);
 
     cl_device_id device;
     ASSERT_CL(
-        clGetCommandQueueInfo(test_queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL));
-    cl_context other = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+        clGetCommandQueueInfo(test_queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr));
+    cl_context other = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
     enum tg_status status =
-        fill_buffer(engine, clCreateBuffer(other, 0, size_B, NULL, NULL), size_B);
+        fill_buffer(engine, clCreateBuffer(other, 0, size_B, nullptr, nullptr), size_B);
     ck_assert_int_eq(tg_status_opencl(status), CL_INVALID_CONTEXT);
     clReleaseContext(other);
 
     /* A buffer and its sub-buffer. */
     struct tg_surface surface;
     ASSERT_OK(tg_surface_init(&surface, &picture));
-    cl_mem whole = clCreateBuffer(test_context, 0, 2 * size_B, NULL, NULL);
+    cl_mem whole = clCreateBuffer(test_context, 0, 2 * size_B, nullptr, nullptr);
     cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
-                                    &(cl_buffer_region){ size_B - 4096, size_B }, NULL);
+                                    &(cl_buffer_region){ size_B - 4096, size_B }, nullptr);
     struct tg_image a = { &surface }, b = { &surface };
     ASSERT_OK(tg_opencl_memory(whole, &a.memory));
     ASSERT_OK(tg_opencl_memory(part, &b.memory));
-    ASSERT_STATUS(tg_copy(engine, &a, NULL, &b, NULL), TG_ERROR_OVERLAP);
+    ASSERT_STATUS(tg_copy(engine, &a, nullptr, &b, nullptr), TG_ERROR_OVERLAP);
     clReleaseMemObject(part);
     clReleaseMemObject(whole);
     test_close_engine(engine);
@@ -289,20 +291,22 @@ START_TEST(a_large_odd_image_round_trips)
     struct tg_surface_desc desc = picture;
     desc.width_px = desc.height_px = 8191;
     ASSERT_OK(tg_surface_init(&surface, &desc));
-    cl_mem buffer = clCreateBuffer(test_context, 0, surface.size_B, NULL, NULL);
+    cl_mem buffer = clCreateBuffer(test_context, 0, surface.size_B, nullptr, nullptr);
     struct tg_image image = { &surface };
     ASSERT_OK(tg_opencl_memory(buffer, &image.memory));
 
     const size_t size_B = (size_t)4 * 8191 * 8191;
     uint8_t *in = test_guarded_alloc(size_B, true), *out = test_guarded_alloc(size_B, true);
     test_scramble(&seed, in, size_B);
-    ASSERT_OK(tg_write(engine, &image, NULL, &(struct tg_linear){ .data = in, .size_B = size_B }));
-    ASSERT_OK(tg_read(engine, &image, NULL, &(struct tg_linear){ .data = out, .size_B = size_B }));
+    ASSERT_OK(
+        tg_write(engine, &image, nullptr, &(struct tg_linear){ .data = in, .size_B = size_B }));
+    ASSERT_OK(
+        tg_read(engine, &image, nullptr, &(struct tg_linear){ .data = out, .size_B = size_B }));
     test_same_bytes(out, in, size_B, "read");
     test_guarded_free(out, size_B);
 
     struct tg_mapping mapping;
-    ASSERT_OK(tg_map(engine, &image, NULL, TG_MAP_READ, &mapping));
+    ASSERT_OK(tg_map(engine, &image, nullptr, TG_MAP_READ, &mapping));
     test_same_bytes(mapping.pixels.data, in, size_B, "map");
     ASSERT_OK(tg_unmap(&mapping));
     test_guarded_free(in, size_B);
@@ -324,7 +328,7 @@ START_TEST(five_gibibytes_round_trip)
     desc.width_px = 32768;
     desc.height_px = HUGE_GIB * 8192;
     ASSERT_OK(tg_surface_init(&surface, &desc));
-    cl_mem buffer = clCreateBuffer(test_context, 0, surface.size_B, NULL, NULL);
+    cl_mem buffer = clCreateBuffer(test_context, 0, surface.size_B, nullptr, nullptr);
     struct tg_image image = { &surface };
     ASSERT_OK(tg_opencl_memory(buffer, &image.memory));
     test_huge_round_trip(engine, &surface, image.memory);
@@ -333,9 +337,9 @@ START_TEST(five_gibibytes_round_trip)
     for (int filled = 0; filled < 2; filled++) {
         uint64_t last;
         ASSERT_CL(clEnqueueReadBuffer(test_queue, buffer, CL_TRUE, surface.size_B - sizeof last,
-                                      sizeof last, &last, 0, NULL, NULL));
+                                      sizeof last, &last, 0, nullptr, nullptr));
         ck_assert_uint_eq(last, filled ? UINT64_MAX : surface.size_B / sizeof last - 1);
-        ASSERT_OK(tg_fill(engine, &image, NULL, &(union tg_color){ { 1, 1, 1, 1 } }));
+        ASSERT_OK(tg_fill(engine, &image, nullptr, &(union tg_color){ { 1, 1, 1, 1 } }));
     }
     clReleaseMemObject(buffer);
     test_close_engine(engine);
@@ -353,7 +357,7 @@ START_TEST(very_tall_and_very_deep_images_are_filled)
     desc.layers = _i ? 70000 : 1;
     struct test_image image;
     test_image_init(&image, rigs, engine, &desc, &seed);
-    ASSERT_OK(tg_fill(engine, &image.image, NULL, &(union tg_color){ .u = { 9 } }));
+    ASSERT_OK(tg_fill(engine, &image.image, nullptr, &(union tg_color){ .u = { 9 } }));
     memset(image.model, 9, image.surface.min_size_B);
     test_image_finish(&image);
     test_close_engine(engine);

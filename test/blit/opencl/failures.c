@@ -103,19 +103,19 @@ static cl_mem_flags note_buffer(cl_mem_flags flags, size_t size_B)
     {                                                                 \
         return fails(ID_##name) ? INJECTED : __real_##name arguments; \
     }
-#define WRAP_MAKER(name, parameters, arguments)                                                 \
-    DECLARE(cl_int, name, parameters)                                                           \
-    {                                                                                           \
-        cl_int error = fails(ID_##name) ? INJECTED : __real_##name arguments;                   \
-        live_objects += !error * ((event != NULL) - (ID_##name == ID_clEnqueueUnmapMemObject)); \
-        return error;                                                                           \
+#define WRAP_MAKER(name, parameters, arguments)                                                    \
+    DECLARE(cl_int, name, parameters)                                                              \
+    {                                                                                              \
+        cl_int error = fails(ID_##name) ? INJECTED : __real_##name arguments;                      \
+        live_objects += !error * ((event != nullptr) - (ID_##name == ID_clEnqueueUnmapMemObject)); \
+        return error;                                                                              \
     }
 #define WRAP_CREATOR(type, name, parameters, arguments) \
     DECLARE(type, name, parameters)                     \
     {                                                   \
         if (fails(ID_##name)) {                         \
             *error = INJECTED;                          \
-            return NULL;                                \
+            return nullptr;                             \
         }                                               \
         live_objects++;                                 \
         return __real_##name arguments;                 \
@@ -183,7 +183,7 @@ static void use_an_engine(bool as_discrete)
     transfer(engine, (struct tg_box){ 32, 32, 32, 32 }, TG_MEMORY_HOST);
     if (as_discrete) {
         struct tg_fence *fence;
-        STEP(awaited(tg_fill_with(engine, &image.image, NULL, &(union tg_color){ { 0 } },
+        STEP(awaited(tg_fill_with(engine, &image.image, nullptr, &(union tg_color){},
                                   &(struct tg_options){ .fence = &fence }),
                      &fence));
         memset(image.model, 0, image.surface.size_B);
@@ -246,13 +246,13 @@ START_TEST(staging_is_bounded)
                                                                    .height_px = 8192 }));
     struct tg_image large = { &surface };
     cl_int error;
-    ASSERT_OK(tg_opencl_memory(clCreateBuffer(test_context, 0, surface.size_B, NULL, &error),
+    ASSERT_OK(tg_opencl_memory(clCreateBuffer(test_context, 0, surface.size_B, nullptr, &error),
                                &large.memory));
     struct tg_linear rows = { .data = test_guarded_alloc(surface.size_B, true),
                               .size_B = surface.size_B };
     allocated_B[0] = allocated_B[1] = 0;
-    ASSERT_OK(tg_write(engine, &large, NULL, &rows));
-    ASSERT_OK(tg_read(engine, &large, NULL, &rows));
+    ASSERT_OK(tg_write(engine, &large, nullptr, &rows));
+    ASSERT_OK(tg_read(engine, &large, nullptr, &rows));
     ck_assert(allocated_B[0] > 0 && allocated_B[0] <= 9 << 20);
     ck_assert(allocated_B[1] > 0 && allocated_B[1] <= 49 << 20);
 
@@ -282,7 +282,7 @@ Suite *test_suite(void)
         test_skip("OpenCL failures", "there is no OpenCL device");
         return suite;
     }
-    rig = test_opencl_rig("failures", NULL, TG_ROUTE_AUTO);
+    rig = test_opencl_rig("failures", nullptr, TG_ROUTE_AUTO);
     TCase *tcase = test_case(suite, "failures");
     tcase_add_loop_test(tcase, each_call_fails_in_turn, 0, CALL_COUNT);
     tcase_add_test(tcase, staging_is_bounded);

@@ -19,29 +19,29 @@ static cl_device_id find_device(void)
     cl_device_id device;
     for (size_t type = 0; type < COUNT(types); type++)
         for (cl_uint i = 0; i < count && i < COUNT(platforms); i++)
-            if (clGetDeviceIDs(platforms[i], types[type], 1, &device, NULL) == CL_SUCCESS)
+            if (clGetDeviceIDs(platforms[i], types[type], 1, &device, nullptr) == CL_SUCCESS)
                 return device;
-    return NULL;
+    return nullptr;
 }
 
 struct test_device test_probe_device(void)
 {
     struct test_device *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = fork();
     if (child == 0) {
         cl_device_id id = find_device();
         cl_bool unified = CL_TRUE;
         cl_command_queue_properties properties = 0;
         char name[256];
-        if (id && clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, NULL) == CL_SUCCESS)
+        if (id && clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, nullptr) == CL_SUCCESS)
             dprintf(STDOUT_FILENO, "OpenCL device: %s\n", name);
-        clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, NULL);
-        clGetDeviceInfo(id, CL_DEVICE_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
-        *shared = (struct test_device){ id != NULL, !unified,
+        clGetDeviceInfo(id, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof unified, &unified, nullptr);
+        clGetDeviceInfo(id, CL_DEVICE_QUEUE_PROPERTIES, sizeof properties, &properties, nullptr);
+        *shared = (struct test_device){ id != nullptr, !unified,
                                         properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE };
         clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), &shared->max_buffer_B,
-                        NULL);
+                        nullptr);
         _exit(0);
     }
     int status = -1;
@@ -70,11 +70,11 @@ struct tg_engine *test_open_engine(bool out_of_order, bool as_discrete)
 {
     cl_int error;
     cl_device_id device = find_device();
-    test_context = clCreateContext(NULL, 1, &device, NULL, NULL, &error);
+    test_context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &error);
     ASSERT_CL(error);
     test_queue = make_queue(out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
     side_queue = make_queue(0);
-    struct tg_engine *engine = NULL;
+    struct tg_engine *engine = nullptr;
     ASSERT_OK(tg_opencl_engine_create(
         &(struct tg_opencl_desc){ test_queue, { .threads = 3 }, as_discrete }, &engine));
     return engine;
@@ -97,10 +97,10 @@ static struct tg_memory upload(struct tg_engine *engine, const struct tg_surface
     static const size_t offsets_B[] = { 0, 0, 0, 0, 0, 4096, 48, 7 };
     size_t offset_B = offsets_B[bytes[0] % COUNT(offsets_B)], size_B = surface->min_size_B;
     cl_int error;
-    cl_mem buffer = clCreateBuffer(test_context, 0, offset_B + size_B, NULL, &error);
+    cl_mem buffer = clCreateBuffer(test_context, 0, offset_B + size_B, nullptr, &error);
     ASSERT_CL(error);
-    ASSERT_CL(
-        clEnqueueWriteBuffer(side_queue, buffer, CL_TRUE, offset_B, size_B, bytes, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueWriteBuffer(side_queue, buffer, CL_TRUE, offset_B, size_B, bytes, 0, nullptr,
+                                   nullptr));
     ASSERT_CL(clFinish(side_queue));
     return (struct tg_memory){ TG_MEMORY_OPENCL, buffer, offset_B, size_B };
 }
@@ -109,7 +109,7 @@ static void download(struct tg_engine *engine, struct tg_memory memory, uint8_t 
 {
     (void)engine;
     ASSERT_CL(clEnqueueReadBuffer(side_queue, memory.handle, CL_TRUE, memory.offset_B,
-                                  memory.size_B, bytes, 0, NULL, NULL));
+                                  memory.size_B, bytes, 0, nullptr, nullptr));
 }
 
 static void release(struct tg_engine *engine, struct tg_memory memory)

@@ -20,8 +20,8 @@ static int result_of(struct tg_module *module)
 
 static void expect_failure(const char *source, const char *options, cl_int error, const char *why)
 {
-    char *log = NULL;
-    struct tg_module *module = NULL;
+    char *log = nullptr;
+    struct tg_module *module = nullptr;
     ck_assert_int_eq(tg_build(&tg_cpu_language, source, options, &log, &module), error);
     ck_assert_ptr_null(module);
     rig_expect_text(log, why);
@@ -92,7 +92,7 @@ START_TEST(a_kernel_that_doubles_at_each_call_is_refused)
     for (int i = 1; i <= 40; i++)
         end += sprintf(end, "int f%d(int x) { return f%d(f%d(x)); }", i, i - 1, i - 1);
     sprintf(end, "kernel void k(global int *p) { *p = f40(*p); }");
-    expect_failure(source, NULL, CL_BUILD_PROGRAM_FAILURE, "2^24 instructions");
+    expect_failure(source, nullptr, CL_BUILD_PROGRAM_FAILURE, "2^24 instructions");
 }
 END_TEST
 
@@ -104,11 +104,11 @@ static bool has_llvm(void)
 START_TEST(llvm_is_loaded_by_the_first_link)
 {
     struct tg_module *object, *executable;
-    char *log = NULL;
+    char *log = nullptr;
     setenv("TEGULA_CACHE", "off", true);
     ck_assert(!tg_compile(&tg_cpu_language, &(struct tg_source){ store_x }, "-DX", &log, &object));
     ck_assert(!has_llvm());
-    ck_assert(!tg_link(&object, 1, NULL, &log, &executable));
+    ck_assert(!tg_link(&object, 1, nullptr, &log, &executable));
     ck_assert(has_llvm());
     tg_module_release(executable);
     tg_module_release(object);
@@ -152,7 +152,7 @@ START_TEST(machine_code_finds_its_data_and_helpers)
         "kernel void k(global block *p) { p[1] = p[0]; global int *w = p->words;"
         "w[0] = *tables[w[0]]; w[1] = (ulong)tables[w[1]] % 65536; }";
     static int blocks[2][4096] = { { 1, 0, [4095] = 9 } };
-    rig_run(source, NULL, 1, 1, blocks);
+    rig_run(source, nullptr, 1, 1, blocks);
     ck_assert(blocks[0][0] == 8 && blocks[0][1] == 0 && blocks[1][4095] == 9);
 }
 END_TEST
@@ -171,7 +171,7 @@ START_TEST(a_program_may_ignore_its_children)
     setenv("TEGULA_CACHE", "off", true);
     signal(SIGCHLD, SIG_IGN);
     ck_assert_int_eq(result_of(rig_build(store_x, "-DX=5")), 5);
-    expect_failure(store_x, NULL, CL_BUILD_PROGRAM_FAILURE, "'X'");
+    expect_failure(store_x, nullptr, CL_BUILD_PROGRAM_FAILURE, "'X'");
 }
 END_TEST
 
@@ -182,15 +182,15 @@ START_TEST(sources_from_other_systems_and_drivers_build)
                          "#error\r\n#endif\r\n"
                          "inline int f(void) { return X; }\r\n"
                          "kernel void k(global int *out) { *out = f(); }";
-    ck_assert_int_eq(result_of(rig_build(source, NULL)), 3);
+    ck_assert_int_eq(result_of(rig_build(source, nullptr)), 3);
 }
 END_TEST
 
 static struct tg_module *compile(struct tg_source source)
 {
-    char *log = NULL;
+    char *log = nullptr;
     struct tg_module *object;
-    ck_assert_msg(!tg_compile(&tg_cpu_language, &source, NULL, &log, &object), "%s", log);
+    ck_assert_msg(!tg_compile(&tg_cpu_language, &source, nullptr, &log, &object), "%s", log);
     ck_assert_int_eq(tg_module_type(object), CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
     free(log);
     return object;
@@ -215,22 +215,23 @@ START_TEST(objects_and_libraries_link_through_binaries)
         { "a/two.h", "#error" },
     };
     struct tg_module *helper = compile((struct tg_source){ "int f(void) { return 2; }" });
-    struct tg_module *inputs[2], *linked = NULL, *rebuilt;
+    struct tg_module *inputs[2], *linked = nullptr, *rebuilt;
     inputs[0] = reload(compile((struct tg_source){
         "#include <a/one.h>\nkernel void k(global int *p) { *p = X + f(); }", headers, 3 }));
-    char *log = NULL;
+    char *log = nullptr;
     ck_assert_int_eq(tg_link(&helper, 1, "-create-library", &log, &inputs[1]), CL_SUCCESS);
     inputs[1] = reload(inputs[1]);
     ck_assert_int_eq(tg_module_type(inputs[1]), CL_PROGRAM_BINARY_TYPE_LIBRARY);
 
     ck_assert_int_eq(tg_link(inputs, 2, "-DX", &log, &linked), CL_INVALID_LINKER_OPTIONS);
-    ck_assert_int_eq(tg_link(inputs, 1, NULL, &log, &linked), CL_LINK_PROGRAM_FAILURE);
-    ck_assert_int_eq(tg_link((struct tg_module *[]){ helper, inputs[1] }, 2, NULL, &log, &linked),
-                     CL_LINK_PROGRAM_FAILURE);
+    ck_assert_int_eq(tg_link(inputs, 1, nullptr, &log, &linked), CL_LINK_PROGRAM_FAILURE);
+    ck_assert_int_eq(
+        tg_link((struct tg_module *[]){ helper, inputs[1] }, 2, nullptr, &log, &linked),
+        CL_LINK_PROGRAM_FAILURE);
     rig_expect_text(log, "multiply defined");
     ck_assert_int_eq(tg_link(inputs, 2, "-cl-fast-relaxed-math", &log, &linked), CL_SUCCESS);
     linked = reload(linked);
-    ck_assert_int_eq(tg_build_binary(linked, NULL, &log, &rebuilt), CL_SUCCESS);
+    ck_assert_int_eq(tg_build_binary(linked, nullptr, &log, &rebuilt), CL_SUCCESS);
     ck_assert_int_eq(result_of(rebuilt), 42);
 
     tg_module_release(linked);
@@ -243,7 +244,7 @@ END_TEST
 
 START_TEST(any_damage_to_a_binary_is_noticed)
 {
-    struct tg_module *module = rig_build(store_x, "-DX"), *loaded = NULL;
+    struct tg_module *module = rig_build(store_x, "-DX"), *loaded = nullptr;
     size_t size_B;
     const void *original = tg_module_binary(module, &size_B);
     uint8_t *binary = test_duplicate(original, size_B);
@@ -268,7 +269,7 @@ START_TEST(kernels_describe_themselves)
         "kernel void k(const global float *restrict in, local int *tile, pair p, float3 v,"
         "              write_only image2d_array_depth_t image, how sampler)"
         "{ local short own[50]; own[*tile] = 1; tile[1] = own[tile[2]]; }",
-        NULL);
+        nullptr);
     const struct tg_kernel_info *bare = rig_kernel(module, "bare"), *k = rig_kernel(module, "k");
     ck_assert_str_eq(bare->attributes, "");
     ck_assert_uint_eq(bare->local_B + bare->arg_count + bare->required_size[0], 0);

@@ -24,8 +24,8 @@ static int clang_runs;
 static bool disk_is_full;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the names
-__typeof__(posix_spawnp) __real_posix_spawnp, __wrap_posix_spawnp;
-__typeof__(writev) __real_writev, __wrap_writev;
+typeof(posix_spawnp) __real_posix_spawnp, __wrap_posix_spawnp;
+typeof(writev) __real_writev, __wrap_writev;
 
 int __wrap_posix_spawnp(pid_t *child, const char *file, const posix_spawn_file_actions_t *actions,
                         const posix_spawnattr_t *attributes, char *const words[],
@@ -68,8 +68,8 @@ static void write_file(const char *path, const char *text)
 
 static size_t count_paths(const char *pattern)
 {
-    glob_t found = { 0 };
-    glob(pattern, 0, NULL, &found);
+    glob_t found = {};
+    glob(pattern, 0, nullptr, &found);
     size_t count = found.gl_pathc;
     globfree(&found);
     return count;
@@ -100,13 +100,13 @@ START_TEST(a_warm_run_starts_neither_clang_nor_llvm)
     write_file("x.h", "#define X clz(4)");
     pid_t child = fork();
     if (!child)
-        _exit(result_of(source, NULL) != 29);
+        _exit(result_of(source, nullptr) != 29);
     expect_success(child);
 
-    ck_assert_int_eq(result_of(source, NULL), 29);
-    char *log = NULL;
+    ck_assert_int_eq(result_of(source, nullptr), 29);
+    char *log = nullptr;
     struct tg_module *module;
-    ck_assert_int_eq(tg_build(&tg_cpu_language, source, NULL, &log, &module), CL_SUCCESS);
+    ck_assert_int_eq(tg_build(&tg_cpu_language, source, nullptr, &log, &module), CL_SUCCESS);
     rig_expect_text(log, "still here");
     ck_assert_str_eq(rig_kernel(module, "k")->args[0].name, "out");
     ck_assert_int_eq(clang_runs, 0);
@@ -130,11 +130,11 @@ START_TEST(options_headers_and_the_processor_are_in_the_key)
 
     const char *const texts[] = { "#define X 1", "#error embedded" };
     for (int i = 0; i < 2; i++) {
-        char *log = NULL;
-        struct tg_module *object = NULL;
+        char *log = nullptr;
+        struct tg_module *object = nullptr;
         struct tg_header header = { "x.h", texts[i] };
         struct tg_source source = { "#include \"x.h\"" STORE_X, &header, 1 };
-        ck_assert_int_eq(tg_compile(&tg_cpu_language, &source, NULL, &log, &object),
+        ck_assert_int_eq(tg_compile(&tg_cpu_language, &source, nullptr, &log, &object),
                          i ? CL_COMPILE_PROGRAM_FAILURE : CL_SUCCESS);
         tg_module_release(object);
         free(log);
@@ -173,10 +173,10 @@ END_TEST
 
 START_TEST(another_build_of_a_program_has_another_digest)
 {
-    struct tg_digest digests[3] = { 0 };
+    struct tg_digest digests[3] = {};
     for (int i = 0; i < 2; i++) {
         write_file("clang", i ? "new id" : "old id");
-        ck_assert_int_eq(utimensat(AT_FDCWD, "clang", (struct timespec[2]){ 0 }, 0), 0);
+        ck_assert_int_eq(utimensat(AT_FDCWD, "clang", (struct timespec[2]){}, 0), 0);
         tg_digest_program(&digests[i], "./clang");
     }
     tg_digest_program(&digests[2], "./absent");
@@ -201,10 +201,10 @@ static void put(uint64_t number, size_t size_B)
 static bool has(uint64_t number)
 {
     struct tg_digest key = key_on_first_shelf(number);
-    struct tg_bytes value = { 0 };
-    char *log = NULL;
+    struct tg_bytes value = {};
+    char *log = nullptr;
     bool found = tg_store_read(&key, &value, &log);
-    ck_assert_pstr_eq(log, found ? "a log" : NULL);
+    ck_assert_pstr_eq(log, found ? "a log" : nullptr);
     free(value.data);
     free(log);
     return found;

@@ -14,7 +14,7 @@ static LLVMValueRef widen(struct tg_unit *unit, char **log, const char *source, 
                           unsigned flags)
 {
     struct tg_module *module = rig_build(source, "-w");
-    tg_unit_init(unit, (struct tg_bytes){ 0 }, log);
+    tg_unit_init(unit, (struct tg_bytes){}, log);
     LLVMValueRef kernel = tg_load_kernel(unit, module->bitcode, "k");
     tg_optimize_item(unit, kernel);
     tg_widen(unit, kernel, lanes, flags);
@@ -48,7 +48,7 @@ static unsigned lanes_of_operand(LLVMValueRef instruction, unsigned index)
 START_TEST(random_kernels_have_only_uniform_branches)
 {
     unsigned lanes = widths[_i % 2], flags = _i / 2 % 2 ? TG_WIDEN_ANY_ITEMS : 0;
-    char *source = random_kernel(_i), *log = NULL;
+    char *source = random_kernel(_i), *log = nullptr;
     struct tg_unit unit;
     LLVMValueRef kernel = widen(&unit, &log, source, lanes, flags);
     TG_EACH_INSTRUCTION (instruction, kernel) {
@@ -84,7 +84,7 @@ static const char window[] =
 START_TEST(what_is_uniform_stays_scalar_and_primitives_stay_calls)
 {
     unsigned lanes = widths[_i];
-    char *log = NULL;
+    char *log = nullptr;
     struct tg_unit unit;
     LLVMValueRef kernel = widen(&unit, &log, window, lanes, TG_WIDEN_HINTS);
     ck_assert_uint_eq(count_calls(kernel, TG_PRIMITIVE "barrier"), 1);

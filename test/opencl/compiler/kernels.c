@@ -27,7 +27,7 @@ START_TEST(every_item_runs_once_and_knows_its_place)
             range.local[d] = seed % 2 ? local : 0;
         }
         size_t items = range.global[0] * range.global[1] * range.global[2];
-        uint32_t(*out)[4] = calloc(items, sizeof *out);
+        uint32_t (*out)[4] = calloc(items, sizeof *out);
         rig_launch(module, range, &(union tg_launch_arg){ .buffer = out });
         for (size_t i = 0; i < items; i++) {
             uint32_t want[4] = { [3] = range.dimensions + 1 };
@@ -53,12 +53,12 @@ START_TEST(arguments_arrive_and_structs_are_private)
         "    barrier(CLK_LOCAL_MEM_FENCE);"
         "    out[i] = r.a[0] + r.a[1] + r.a[2] + r.c + c + v.z + a[2 - i] + b[0] + own[1] + !none; "
         "}",
-        NULL);
+        nullptr);
     const struct {
         char c;
         int64_t a[3];
     } record = { 1, { 2, 3, 4 } };
-    int64_t out[3] = { 0 };
+    int64_t out[3] = {};
     uint8_t unaligned[1 + sizeof record];
     memcpy(unaligned + 1, &record, sizeof record);
     rig_launch(module, (struct tg_ndrange){ 1, .global = { 3 }, .local = { 3 } },
@@ -68,7 +68,7 @@ START_TEST(arguments_arrive_and_structs_are_private)
                                         { .value = (int16_t[4]){ 0, 0, 200 } },
                                         { .local_B = 12 },
                                         { .local_B = 12 },
-                                        { .buffer = NULL } });
+                                        { .buffer = nullptr } });
     for (int i = 0; i < 3; i++)
         ck_assert_int_eq(out[i], 1276);
     tg_module_release(module);
@@ -115,11 +115,11 @@ static const char *const reductions[] = {
 
 START_TEST(barriers_order_a_group)
 {
-    int data[64 * 40], sums[40] = { 0 };
+    int data[64 * 40], sums[40] = {};
     uint64_t state = _i;
     for (size_t i = 0; i < COUNT(data); i++)
         sums[i / 64] += data[i] = (int)test_between(&state, 0, 9999);
-    rig_run(reductions[_i], NULL, COUNT(data), 64, data);
+    rig_run(reductions[_i], nullptr, COUNT(data), 64, data);
     for (size_t i = 0; i < COUNT(data); i++)
         if (data[i] != sums[i / 64])
             ck_abort_msg("item %zu has %d, not %d", i, data[i], sums[i / 64]);
@@ -132,7 +132,7 @@ START_TEST(private_arrays_may_exceed_any_stack)
     rig_run("kernel void k(global int *p) { int big[1 << 23], i = get_global_id(0);"
             "    for (int n = 0; n < 1 << 23; n += 1024) big[n] = n + i;"
             "    p[i] = big[p[i] << 19]; }",
-            NULL, 4, 2, data);
+            nullptr, 4, 2, data);
     for (int i = 0; i < 4; i++)
         ck_assert_int_eq(data[i], ((5 + i) << 19) + i);
 }
@@ -140,12 +140,12 @@ END_TEST
 
 START_TEST(division_never_traps)
 {
-    _Alignas(16) int data[8] = { 0, -1, INT_MIN, 7 };
+    alignas(16) int data[8] = { 0, -1, INT_MIN, 7 };
     rig_run("kernel void k(global int *p) { int4 v = vload4(0, p); int zero = 0;"
             "    p[4] = 5 / p[0] + 5u % p[0] + p[2] / p[1] + p[2] % p[1] + p[3] / zero + 1L / p[0];"
             "    int4 q = (int4)(1, INT_MIN, INT_MIN, -22) / v; p[5] = q.x + q.y;"
             "    p[6] = q.z; p[7] = q.w; }",
-            NULL, 1, 0, data);
+            nullptr, 1, 0, data);
     ck_assert_int_eq(data[6], 1);
     ck_assert_int_eq(data[7], -3);
 }
@@ -154,7 +154,8 @@ END_TEST
 START_TEST(the_callers_rounding_mode_is_neither_used_nor_lost)
 {
     float data[2] = { 1, 0x1p-30F };
-    struct tg_module *module = rig_build("kernel void k(global float *p) { p[0] += p[1]; }", NULL);
+    struct tg_module *module =
+        rig_build("kernel void k(global float *p) { p[0] += p[1]; }", nullptr);
     fesetround(FE_UPWARD);
     rig_launch(module, (struct tg_ndrange){ 1, .global = { 1 } },
                &(union tg_launch_arg){ .buffer = data });
@@ -175,7 +176,7 @@ START_TEST(printf_formats_scalars_and_vectors)
             "\"s\", .5f);"
             "    p[1] = printf(\"%#v3hhx %.1v2hlf\\n\", (uchar3)(1, 2, 255), (float2)(1, 2));"
             "    p[2] = printf(\"%s\", 1); p[3] = printf(\"%d %n\", 1, p); }",
-            NULL, 1, 0, results);
+            nullptr, 1, 0, results);
     dup2(out, STDOUT_FILENO);
     char text[200] = "";
     ck_assert_int_gt(pread(fileno(captured), text, sizeof text - 1, 0), 0);
@@ -195,30 +196,30 @@ struct shared {
 static void *count_up(void *argument)
 {
     struct shared *shared = argument;
-    tg_module_release(rig_build("kernel void k(global float *p) { *p = sin(*p); }", NULL));
+    tg_module_release(rig_build("kernel void k(global float *p) { *p = sin(*p); }", nullptr));
     for (int i = 0; i < 50; i++)
         ck_assert(!tg_launch(shared->engine, shared->module, rig_kernel(shared->module, "k"),
                              &(struct tg_ndrange){ 1, .global = { 1000 } },
                              &(union tg_launch_arg){ .buffer = &shared->count },
-                             &(char *){ NULL }));
-    return NULL;
+                             &(char *){ nullptr }));
+    return nullptr;
 }
 
 START_TEST(threads_build_and_launch_at_once)
 {
     struct shared shared = {
-        NULL,
+        nullptr,
         rig_build(
             "kernel void k(global atomic_int *p) {"
             "  atomic_fetch_add_explicit(p, 1, memory_order_relaxed, memory_scope_work_group); }",
             "-cl-std=CL3.0"),
     };
-    ck_assert_int_eq(tg_host_engine_create(NULL, &shared.engine), TG_OK);
+    ck_assert_int_eq(tg_host_engine_create(nullptr, &shared.engine), TG_OK);
     pthread_t threads[4];
     for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_create(&threads[i], NULL, count_up, &shared);
+        pthread_create(&threads[i], nullptr, count_up, &shared);
     for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     ck_assert_int_eq(shared.count, 4 * 50 * 1000);
     tg_module_release(shared.module);
     tg_engine_destroy(shared.engine);

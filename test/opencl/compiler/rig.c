@@ -5,7 +5,7 @@
 
 struct tg_module *rig_build(const char *source, const char *options)
 {
-    char *log = NULL;
+    char *log = nullptr;
     struct tg_module *module;
     cl_int error = tg_build(&tg_cpu_language, source, options, &log, &module);
     ck_assert_msg(error == CL_SUCCESS, "error %d: %.2000s", error, log ? log : "");
@@ -26,8 +26,8 @@ const struct tg_kernel_info *rig_kernel(const struct tg_module *module, const ch
 void rig_launch(struct tg_module *module, struct tg_ndrange range, const union tg_launch_arg *args)
 {
     struct tg_engine *engine;
-    ck_assert_int_eq(tg_host_engine_create(NULL, &engine), TG_OK);
-    char *log = NULL;
+    ck_assert_int_eq(tg_host_engine_create(nullptr, &engine), TG_OK);
+    char *log = nullptr;
     cl_int error = tg_launch(engine, module, rig_kernel(module, "k"), &range, args, &log);
     ck_assert_msg(error == CL_SUCCESS, "error %d: %.2000s", error, log ? log : "");
     free(log);

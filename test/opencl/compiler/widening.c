@@ -112,10 +112,10 @@ END_TEST
 
 START_TEST(a_lock_does_not_hold_up_its_own_bundle)
 {
-    int32_t words[2] = { 0 };
+    int32_t words[2] = {};
     rig_run("kernel void k(volatile global int *p) {"
             "  while (atomic_cmpxchg(p, 0, 1)); p[1]++; atomic_xchg(p, 0); }",
-            NULL, 100, 0, words);
+            nullptr, 100, 0, words);
     ck_assert_int_eq(words[1], 100);
 }
 END_TEST
@@ -148,7 +148,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("compiler-widening");
     TCase *all = test_case(suite, "widening");
     const char *seeds = getenv("TEGULA_TEST_SEEDS");
-    tcase_add_loop_test(all, random_kernels_agree, 0, seeds ? (int)strtol(seeds, NULL, 10) : SEEDS);
+    tcase_add_loop_test(all, random_kernels_agree, 0,
+                        seeds ? (int)strtol(seeds, nullptr, 10) : SEEDS);
     TCase *others = test_case(suite, "rows");
     tcase_add_loop_test(others, rows_of_images_agree, 0, COUNT(formats) * COUNT(tilings));
     tcase_add_test(others, a_lock_does_not_hold_up_its_own_bundle);

@@ -29,10 +29,10 @@ static uint64_t *run_on(cl_device_type type, const struct run *run)
     uint64_t *out = rig_alloc(out_B);
     struct rig gen = rig;
     cl_int error;
-    rig.context = clCreateContextFromType(NULL, type, NULL, NULL, &error);
+    rig.context = clCreateContextFromType(nullptr, type, nullptr, nullptr, &error);
     ASSERT_CL(error);
-    ASSERT_CL(
-        clGetContextInfo(rig.context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &rig.device, NULL));
+    ASSERT_CL(clGetContextInfo(rig.context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &rig.device,
+                               nullptr));
     ck_assert_int_eq(rig.device == gen.device, type == CL_DEVICE_TYPE_GPU);
     rig.queue = rig_queue(0);
 
@@ -41,8 +41,8 @@ static uint64_t *run_on(cl_device_type type, const struct run *run)
     RIG_ARG(kernel, 0, cl_mem, rig_buffer(INPUT_WORDS * sizeof(uint64_t), run->in));
     RIG_ARG(kernel, 1, cl_mem, result);
     RIG_ARG(kernel, 2, cl_uint, run->u);
-    ASSERT_CL(
-        clEnqueueNDRangeKernel(rig.queue, kernel, 2, NULL, run->global, run->local, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueNDRangeKernel(rig.queue, kernel, 2, nullptr, run->global, run->local, 0,
+                                     nullptr, nullptr));
     rig_read(result, out, out_B);
     ASSERT_CL(clReleaseContext(rig.context));
     rig = gen;
@@ -162,7 +162,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("gen-code");
     const char *seeds = getenv("TEGULA_TEST_SEEDS");
     tcase_add_loop_test(rig_case(suite, "random"), random_kernels_agree, 0,
-                        seeds ? (int)strtol(seeds, NULL, 10) : SEEDS);
+                        seeds ? (int)strtol(seeds, nullptr, 10) : SEEDS);
     TCase *operations = rig_case(suite, "operations");
     tcase_add_loop_test(operations, integer_arithmetic_agrees, 0, COUNT(types));
     tcase_add_loop_test(operations, real_arithmetic_agrees, 0, 4);

@@ -49,7 +49,7 @@ START_TEST(without_a_fit_gpu_that_was_asked_for_the_cpu_is_alone)
     const struct absence *absence = &absences[_i];
     setenv("TEGULA_CACHE", "0", 1);
     if (strcmp(absence->name, "TEGULA_SIM_CHIP") == 0)
-        sim_control()->choose_chip((uint16_t)strtoul(absence->value, NULL, 16));
+        sim_control()->choose_chip((uint16_t)strtoul(absence->value, nullptr, 16));
     else
         setenv(absence->name, absence->value, 1);
     sim_control()->hang(absence->hang);
@@ -58,7 +58,7 @@ START_TEST(without_a_fit_gpu_that_was_asked_for_the_cpu_is_alone)
     cl_uint count;
     ASSERT_CL(clGetPlatformIDs(1, &platform, &count));
     ck_assert_uint_eq(count, 1);
-    ASSERT_CL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 0, NULL, &count));
+    ASSERT_CL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_CPU, 0, nullptr, &count));
     if (absence->message) {
         assert_has(captured(errors), absence->message);
     } else {
@@ -79,15 +79,16 @@ START_TEST(a_reset_fails_one_launch_and_says_so)
 {
     static char reason[256];
     cl_context plain = rig.context;
-    rig.context = clCreateContext(NULL, 1, &rig.device, keep_reason, reason, NULL);
+    rig.context = clCreateContext(nullptr, 1, &rig.device, keep_reason, reason, nullptr);
     ASSERT_CL(clReleaseContext(plain));
     rig.queue = rig_queue(0);
-    cl_kernel kernel = rig_kernel(rig_program("kernel void k(global int *p) { ++*p; }", NULL), "k");
+    cl_kernel kernel =
+        rig_kernel(rig_program("kernel void k(global int *p) { ++*p; }", nullptr), "k");
     cl_int value = 1;
     cl_mem buffer = rig_buffer(sizeof value, &value);
     RIG_ARG(kernel, 0, cl_mem, buffer);
     sim_control()->hang(SIM_HANG_RESET);
-    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueTask(rig.queue, kernel, 0, nullptr, nullptr));
     ck_assert_int_eq(clFinish(rig.queue), CL_OUT_OF_RESOURCES);
     assert_has(reason, "hangs");
     rig_run(kernel, &buffer, 1, AT(1));
@@ -102,21 +103,22 @@ START_TEST(no_memory_is_an_error_and_none_is_kept)
     uint64_t before_B = sim->counters().live_B;
     const char *source =
         "constant int t[] = { 1, 2 }; kernel void k(global int *p) { *p = t[*p]; }";
-    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(rig.context, 1, &source, nullptr, nullptr);
     cl_image_desc desc = picture(64, 64, 0);
     cl_int error;
     sim->limit_memory(before_B);
-    ck_assert_ptr_null(clCreateBuffer(rig.context, 0, 4096, NULL, &error));
+    ck_assert_ptr_null(clCreateBuffer(rig.context, 0, 4096, nullptr, &error));
     ck_assert_int_eq(error, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    ck_assert_ptr_null(clCreateImage(rig.context, 0, &RGBA8, &desc, NULL, &error));
+    ck_assert_ptr_null(clCreateImage(rig.context, 0, &RGBA8, &desc, nullptr, &error));
     ck_assert_int_eq(error, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    ck_assert_int_eq(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    ck_assert_int_eq(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr),
+                     CL_BUILD_PROGRAM_FAILURE);
 
     sim->limit_memory(UINT64_MAX);
-    ASSERT_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    ASSERT_CL(clBuildProgram(program, 0, nullptr, nullptr, nullptr, nullptr));
     ASSERT_CL(clReleaseProgram(program));
-    ASSERT_CL(clReleaseMemObject(clCreateBuffer(rig.context, 0, 4096, NULL, NULL)));
-    ASSERT_CL(clReleaseMemObject(clCreateImage(rig.context, 0, &RGBA8, &desc, NULL, NULL)));
+    ASSERT_CL(clReleaseMemObject(clCreateBuffer(rig.context, 0, 4096, nullptr, nullptr)));
+    ASSERT_CL(clReleaseMemObject(clCreateImage(rig.context, 0, &RGBA8, &desc, nullptr, nullptr)));
     ck_assert_uint_eq(sim->counters().live_B, before_B);
 }
 END_TEST
@@ -128,10 +130,10 @@ START_TEST(printf_finds_its_strings_and_refuses_others)
                          "    printf(\"%s\\n\", (constant char *)wild);"
                          "    printf(\"done\\n\");"
                          "}";
-    cl_kernel kernel = rig_kernel(rig_program(source, NULL), "k");
+    cl_kernel kernel = rig_kernel(rig_program(source, nullptr), "k");
     RIG_ARG(kernel, 0, cl_ulong, 8);
     FILE *output = capture(STDOUT_FILENO);
-    rig_run(kernel, NULL, 0, AT(1));
+    rig_run(kernel, nullptr, 0, AT(1));
     ck_assert_str_eq(captured(output), "item 1,-2 0.5\ndone\n");
 }
 END_TEST
@@ -149,9 +151,9 @@ START_TEST(a_chosen_group_fills_its_threads)
     const char *source = "kernel void k(global ulong *size) {"
                          "    for (int d = 0; d < 3; d++) size[d] = get_local_size(d);"
                          "}";
-    cl_kernel kernel = rig_kernel(rig_program(source, NULL), "k");
+    cl_kernel kernel = rig_kernel(rig_program(source, nullptr), "k");
     cl_ulong got[3];
-    cl_mem buffer = rig_buffer(sizeof got, NULL);
+    cl_mem buffer = rig_buffer(sizeof got, nullptr);
     for (size_t i = 0; i < COUNT(ranges); i++) {
         rig_run(kernel, &buffer, 1, ranges[i].global);
         rig_read(buffer, got, sizeof got);
@@ -192,7 +194,7 @@ START_TEST(kernels_reach_any_image_over_a_buffer)
     cl_mem images[2];
     for (int i = 0; i < 2; i++) {
         desc.buffer = rig_buffer(sizeof got, pixels[i]);
-        images[i] = rig_image(0, RGBA8, desc, NULL);
+        images[i] = rig_image(0, RGBA8, desc, nullptr);
     }
     rig_run(rig_kernel(rig_program(source, aliases[_i].options), "k"), images, 2,
             aliases[_i].global);

@@ -18,7 +18,7 @@ static void close_copier(struct tg_engine *engine)
 {
     (void)engine;
     rt_gen_copier_close(&copier);
-    test_gpu_close(NULL);
+    test_gpu_close(nullptr);
 }
 
 Suite *test_suite(void)

@@ -24,8 +24,8 @@ static cl_int load_binary(cl_context context, cl_device_id device, const char *p
     struct blob binary = load(path);
     cl_int error;
     *program = clCreateProgramWithBinary(context, 1, &device, &binary.size_B,
-                                         (const unsigned char **)&binary.data, NULL, &error);
-    return error ? error : clBuildProgram(*program, 0, NULL, NULL, NULL, NULL);
+                                         (const unsigned char **)&binary.data, nullptr, &error);
+    return error ? error : clBuildProgram(*program, 0, nullptr, nullptr, nullptr, nullptr);
 }
 
 static void run_binary(const char *path, cl_mem in, cl_mem out)
@@ -50,7 +50,7 @@ START_TEST(a_binary_runs)
     struct outcome outcome = compile("source/scale.cl -D MORE=sizeof(\"ab\") -- -cl-std=CL3.0");
     ck_assert_msg(!outcome.status && !*outcome.err && !outcome.out.size_B, "%s", outcome.err);
 
-    rig_open(NULL);
+    rig_open(nullptr);
     int32_t values[4] = { 0, 1, -2, 3 };
     cl_mem buffer = rig_buffer(sizeof values, values);
     setenv("TEGULA_CLANG", "/nonexistent", true);
@@ -67,9 +67,10 @@ START_TEST(a_binary_suits_only_its_own_device)
     save_text("k.cl", "kernel void k(global int *p) { *p = 1; }");
     ck_assert_int_eq(compile("k.cl").status, 0);
     cl_device_id cpu;
-    cl_program program = NULL;
-    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_CPU, NULL, NULL, NULL);
-    ASSERT_CL(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &cpu, NULL));
+    cl_program program = nullptr;
+    cl_context context =
+        clCreateContextFromType(nullptr, CL_DEVICE_TYPE_CPU, nullptr, nullptr, nullptr);
+    ASSERT_CL(clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &cpu, nullptr));
     ck_assert_int_eq(load_binary(context, cpu, "k.bin", &program), CL_INVALID_BINARY);
     ck_assert_ptr_null(program);
     ASSERT_CL(clReleaseContext(context));
@@ -86,7 +87,7 @@ static bool has_run(struct blob code)
     for (struct dirent *entry; !is_found && (entry = readdir(directory));) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s", kept, entry->d_name);
-        struct blob ran = strstr(entry->d_name, ".bin") ? load(path) : (struct blob){ 0 };
+        struct blob ran = strstr(entry->d_name, ".bin") ? load(path) : (struct blob){};
         is_found =
             ran.data && ran.size_B == code.size_B && !memcmp(ran.data, code.data, code.size_B);
     }
@@ -110,7 +111,7 @@ START_TEST(a_listing_assembles_to_the_code_that_runs)
         run_with((struct setting){ IGA }, "-p 9 -a -Wall -Xforce-no-compact k.s -o k.code");
     ck_assert_msg(!outcome.status && !*outcome.err, "%.500s", outcome.err);
 
-    rig_open(NULL);
+    rig_open(nullptr);
     const size_t size_B = 1 << 16;
     run_binary("k.bin", rig_buffer(size_B, rig_alloc(size_B)),
                rig_buffer(size_B, rig_alloc(size_B)));

@@ -28,12 +28,12 @@ static bool moves_all_rows(void)
 START_TEST(the_copy_kernel_reads_writes_and_maps_past_128_mib)
 {
     setenv("TEGULA_ROUTE", "kernel", 1);
-    rig_open(NULL);
+    rig_open(nullptr);
     size_t rows = moves_all_rows() ? HEIGHT_PX : 41, top = _i ? HEIGHT_PX - rows : 0;
     size_t size_B = rows * ROW_B;
     uint8_t *want = rig_alloc(size_B), *got = rig_alloc(size_B);
     test_scramble(&(uint64_t){ _i }, want, size_B);
-    cl_mem image = rig_image(0, RGBA8, picture(WIDTH_PX, HEIGHT_PX, 0), NULL);
+    cl_mem image = rig_image(0, RGBA8, picture(WIDTH_PX, HEIGHT_PX, 0), nullptr);
     sim_control()->clear_counters();
 
     write_pixels(image, AT(0, top), AT(WIDTH_PX, rows, 1), want);
@@ -65,12 +65,13 @@ START_TEST(a_copy_stays_on_the_gpu)
     test_scramble(&(uint64_t){ _i }, want, size_B + 16);
     cl_mem buffer = rig_buffer(size_B + 16, want);
     cl_mem images[] = { rig_image(CL_MEM_COPY_HOST_PTR, format, picture(width_px, rows, 0), want),
-                        rig_image(0, format, picture(width_px, rows, 0), NULL) };
+                        rig_image(0, format, picture(width_px, rows, 0), nullptr) };
     const size_t *all = AT(width_px, rows, 1);
     sim_control()->clear_counters();
-    ASSERT_CL(
-        _i ? clEnqueueCopyBufferToImage(rig.queue, buffer, images[1], 0, AT(0), all, 0, NULL, NULL)
-           : clEnqueueCopyImage(rig.queue, images[0], images[1], AT(0), AT(0), all, 0, NULL, NULL));
+    ASSERT_CL(_i ? clEnqueueCopyBufferToImage(rig.queue, buffer, images[1], 0, AT(0), all, 0,
+                                              nullptr, nullptr)
+                 : clEnqueueCopyImage(rig.queue, images[0], images[1], AT(0), AT(0), all, 0,
+                                      nullptr, nullptr));
     ASSERT_CL(clFinish(rig.queue));
     struct sim_counters counters = sim_control()->counters();
     ck_assert_uint_gt(_i ? counters.walkers : counters.blits, 0);
@@ -81,12 +82,12 @@ END_TEST
 
 START_TEST(a_buffer_is_mapped_in_place)
 {
-    cl_mem buffer = rig_buffer(4096, NULL);
-    uint8_t *mapped =
-        clEnqueueMapBuffer(rig.queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4096, 0, NULL, NULL, NULL);
-    ASSERT_CL(clEnqueueWriteBuffer(rig.queue, buffer, CL_TRUE, 100, 1, "x", 0, NULL, NULL));
+    cl_mem buffer = rig_buffer(4096, nullptr);
+    uint8_t *mapped = clEnqueueMapBuffer(rig.queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4096, 0,
+                                         nullptr, nullptr, nullptr);
+    ASSERT_CL(clEnqueueWriteBuffer(rig.queue, buffer, CL_TRUE, 100, 1, "x", 0, nullptr, nullptr));
     ck_assert_int_eq(mapped[100], 'x');
-    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, buffer, mapped, 0, NULL, NULL));
+    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, buffer, mapped, 0, nullptr, nullptr));
 }
 END_TEST
 

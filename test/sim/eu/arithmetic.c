@@ -218,7 +218,7 @@ static void write_flags(struct thread *thread, const struct work *work, uint32_t
     }
     widen(thread, type, lanes, &stored);
 
-    struct mask flags = { 0 };
+    struct mask flags = {};
     FOR_EACH_BIT(lane, enabled & instruction->lane_mask)
     {
         double value = types[type].is_float    ? stored.real[lane]

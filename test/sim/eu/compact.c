@@ -70,7 +70,7 @@ static const struct expansion ternary[] = {
 
 struct encoding uncompact(const struct encoding *compact, unsigned sources)
 {
-    struct encoding full = { { 0 } };
+    struct encoding full = {};
     const struct expansion *steps = sources == 3 ? ternary : binary;
     for (size_t i = 0; i < (sources == 3 ? LENGTH(ternary) : LENGTH(binary)); i++) {
         uint64_t value = field(compact, steps[i].from.high, steps[i].from.low);

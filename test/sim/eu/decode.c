@@ -291,7 +291,7 @@ static void move_as_integers(struct instruction *instruction)
 
 void decode(struct instruction *instruction, const uint8_t *code, uint64_t room_B)
 {
-    struct encoding encoding = { { 0 } };
+    struct encoding encoding = {};
     memcpy(&encoding, code, MIN(room_B, sizeof encoding));
     bool compacted = field(&encoding, 29, 29);
     instruction->size_B = compacted ? 8 : 16;

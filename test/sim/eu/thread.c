@@ -24,7 +24,7 @@ static struct mask read_flag(const struct thread *thread, unsigned flag)
 /* Whether any bit of each group is set. One that is known to be set settles it. */
 static struct mask any_in_groups(struct mask flag, unsigned size)
 {
-    struct mask any = { 0 };
+    struct mask any = {};
     for (uint64_t group = (1ULL << size) - 1; (uint32_t)group; group <<= size)
         if (flag.set & ~flag.unknown & group)
             any.set |= (uint32_t)group;

@@ -37,7 +37,7 @@ static void check_region(const struct operand *source, unsigned lanes)
 {
     unsigned vertical = source->vertical_stride, width = source->width;
     unsigned horizontal = source->horizontal_stride;
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (width > lanes)
         fault = "the width exceeds the execution size";
     else if (width == 1 && horizontal)

@@ -151,7 +151,7 @@ static bool overlap(const struct blit *blit, struct side to, struct side from)
     from.base = (uint8_t *)((uintptr_t)from.base + shift);
 
     struct side seen = packed_side(blit);
-    transfer(blit, &to, NULL, UINT32_MAX);
+    transfer(blit, &to, nullptr, UINT32_MAX);
     transfer(blit, &seen, &from, 0);
     bool painted = memchr(seen.base, 0xff, seen.plane.pitch_B * blit->height);
     free(seen.base);
@@ -221,7 +221,7 @@ void xy_color_blt(struct gpu *gpu, const uint32_t *packet)
         locate(gpu, &blit,
                (struct operand){ WRITE, legacy_tiling(gpu, bit(packet[0], 11), WRITE),
                                  bits(packet[1], 15, 0), packet[2], gpu_address(gpu, &packet[4]) });
-    transfer(&blit, &to, NULL, packet[gpu->chip->gen >= 80 ? 6 : 5]);
+    transfer(&blit, &to, nullptr, packet[gpu->chip->gen >= 80 ? 6 : 5]);
     gpu->blits_unflushed = true;
     counters.fills++;
 }

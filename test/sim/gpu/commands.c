@@ -65,8 +65,9 @@ static void mi_flush_dw(struct gpu *gpu, const uint32_t *packet)
 
 /* Those that Intel's driver writes on Gen9. Only the first changes anything here. */
 static const uint32_t render_registers[] = {
-    L3CNTLREG, 0x2580, /* CS_CHICKEN1: how to preempt */
-    0xe404,            /* the order in which threads are picked */
+    L3CNTLREG,
+    0x2580, /* CS_CHICKEN1: how to preempt */
+    0xe404, /* the order in which threads are picked */
 };
 
 static void load_register(struct gpu *gpu, uint32_t offset, uint32_t value)
@@ -193,5 +194,5 @@ void gpu_run(struct gpu *gpu)
     /* The kernel's own blits, and older kernels' other clients, expect it clear. */
     REQUIRE(gpu->state->bcs_swctrl == 0, "swctrl-left-set", "the batch ends with BCS_SWCTRL = %u",
             gpu->state->bcs_swctrl);
-    whereabouts = (struct whereabouts){ 0 };
+    whereabouts = (struct whereabouts){};
 }

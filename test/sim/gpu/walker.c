@@ -120,7 +120,7 @@ static void start_thread(struct walk *walk, unsigned index, const uint32_t group
     thread->scratch_offset_B = scratch_offset_B;
     thread->scratch_address = state->heaps[HEAP_GENERAL].address + scratch_offset_B;
     free(thread->scratch_unknown);
-    thread->scratch_unknown = NULL;
+    thread->scratch_unknown = nullptr;
 
     const uint32_t header[8] = { 0,
                                  group[0],

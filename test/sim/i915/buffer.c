@@ -29,7 +29,7 @@ int gem_create(struct node *node, void *argument)
     if (!fits(counters.live_B, size_B, settings.memory_limit_B) ||
         memory_file_create(&file, "tegula-sim-buffer", size_B))
         return ENOMEM;
-    uint8_t *memory = mmap(NULL, size_B, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd, 0);
+    uint8_t *memory = mmap(nullptr, size_B, PROT_READ | PROT_WRITE, MAP_SHARED, file.fd, 0);
     if (memory == MAP_FAILED) {
         close(file.fd);
         return ENOMEM;

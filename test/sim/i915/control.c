@@ -142,7 +142,7 @@ int injected_error(unsigned long request)
     return error;
 }
 
-__attribute__((constructor)) static void start(void)
+[[gnu::constructor]] static void start(void)
 {
     pthread_atfork(sim_lock, sim_unlock, sim_unlock);
 
@@ -166,7 +166,7 @@ __attribute__((constructor)) static void start(void)
 }
 
 /* Appends, so that the processes of one run can share the file. */
-__attribute__((destructor)) static void write_tallies(void)
+[[gnu::destructor]] static void write_tallies(void)
 {
     const char *path = getenv("TEGULA_SIM_TALLIES");
     struct sim_tally copies[256];

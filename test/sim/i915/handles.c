@@ -60,13 +60,13 @@ uint32_t table_add(struct table *table, void *object)
 
 void *table_get(const struct table *table, uint32_t id)
 {
-    return id - 1 < table->size ? table->slots[id - 1] : NULL;
+    return id - 1 < table->size ? table->slots[id - 1] : nullptr;
 }
 
 void *table_take(struct table *table, uint32_t id)
 {
     void *object = table_get(table, id);
     if (object)
-        table->slots[id - 1] = NULL;
+        table->slots[id - 1] = nullptr;
     return object;
 }

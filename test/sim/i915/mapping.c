@@ -28,7 +28,7 @@ static int create_cache(struct buffer *buffer)
     if (memory_file_create(&buffer->cache_file, "tegula-sim-cache", buffer->size_B))
         return ENOMEM;
     uint8_t *cache =
-        mmap(NULL, buffer->size_B, PROT_READ | PROT_WRITE, MAP_SHARED, buffer->cache_file.fd, 0);
+        mmap(nullptr, buffer->size_B, PROT_READ | PROT_WRITE, MAP_SHARED, buffer->cache_file.fd, 0);
     if (cache == MAP_FAILED) {
         close(buffer->cache_file.fd);
         return ENOMEM;
@@ -77,7 +77,7 @@ int gem_mmap(struct node *node, void *argument)
     if (file_to_map(node, buffer, map->flags ? I915_MMAP_OFFSET_WC : I915_MMAP_OFFSET_WB, &fd))
         return ENOMEM;
     void *mapped =
-        mmap(NULL, map->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)map->offset);
+        mmap(nullptr, map->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)map->offset);
     if (mapped == MAP_FAILED)
         return errno;
     map->addr_ptr = (uintptr_t)mapped;

@@ -209,7 +209,7 @@ int node_ioctl(struct node *node, unsigned long request, void *argument)
         union {
             uint64_t aligned;
             uint8_t bytes[128];
-        } copy = { .bytes = { 0 } };
+        } copy = { .bytes = {} };
         size_t size_B = MIN(_IOC_SIZE(request), _IOC_SIZE(ioctls[i].request));
         if (!argument)
             return EFAULT;

@@ -17,12 +17,12 @@
 #include <sys/mman.h>
 
 /* The next definition of a function: the C library's, or a sanitizer's. */
-#define NEXT(name)                                           \
-    static _Atomic(__typeof__(&(name))) found;               \
-    __typeof__(&(name)) next = found;                        \
-    if (!next) {                                             \
-        next = (__typeof__(&(name)))dlsym(RTLD_NEXT, #name); \
-        found = next;                                        \
+#define NEXT(name)                                       \
+    static _Atomic(typeof(&(name))) found;               \
+    typeof(&(name)) next = found;                        \
+    if (!next) {                                         \
+        next = (typeof(&(name)))dlsym(RTLD_NEXT, #name); \
+        found = next;                                    \
     }
 
 static atomic_bool ever_opened;
@@ -90,7 +90,7 @@ EXPORT int ioctl(int fd, unsigned long request, ...)
         (_IOC_TYPE(request) == DRM_IOCTL_BASE || _IOC_TYPE(request) == DMA_BUF_BASE)) {
         sim_lock();
         struct node *node = node_find(fd);
-        struct buffer *buffer = node ? NULL : buffer_find_exported(fd);
+        struct buffer *buffer = node ? nullptr : buffer_find_exported(fd);
         int error = node || buffer ? injected_error(request) : 0;
         if (!error && node)
             error = node_ioctl(node, request, argument);

@@ -60,7 +60,7 @@ static void reset(struct batch *batch)
     struct context *context = batch->context;
     context->guilty_batches++;
     context->banned = context->unrecoverable;
-    context->state = (struct gpu_state){ 0 };
+    context->state = (struct gpu_state){};
     counters.resets++;
 }
 
@@ -121,7 +121,7 @@ static const struct batch *poll_buffer(const struct buffer *buffer)
     if (!batch || settings.hang == SIM_HANG_STUCK || ++batch->polls < POLLS_TO_FINISH)
         return batch;
     queue_wait(buffer, WRITE, "a poll");
-    return NULL;
+    return nullptr;
 }
 
 int gem_busy(struct node *node, void *argument)

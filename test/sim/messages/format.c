@@ -92,7 +92,7 @@ const struct format *format_find(unsigned number)
     for (size_t i = 0; i < LENGTH(formats); i++)
         if (formats[i].number == number)
             return &formats[i];
-    return NULL;
+    return nullptr;
 }
 
 unsigned format_size_B(const struct format *format)
@@ -108,9 +108,8 @@ uint32_t format_one(const struct format *format)
 /* The texel's channels that a stored channel feeds, a bit each. */
 static unsigned fed_by(char channel)
 {
-    static const uint8_t masks['z'] = {
-        ['r'] = 1, ['g'] = 2, ['b'] = 4, ['a'] = 8, ['l'] = 7, ['i'] = 15
-    };
+    static const uint8_t masks['z'] = { ['r'] = 1, ['g'] = 2, ['b'] = 4,
+                                        ['a'] = 8, ['l'] = 7, ['i'] = 15 };
     return masks[(int)channel];
 }
 
@@ -181,7 +180,7 @@ static uint64_t window_qword(const struct window *window, unsigned position)
 
 struct texel format_unpack(const struct format *format, const uint8_t *bytes)
 {
-    struct window window = { { 0 } };
+    struct window window = {};
     memcpy(window.bytes, bytes, format_size_B(format));
     struct texel texel = { { 0, 0, 0, format_one(format) } };
     for (unsigned i = 0, position = 0; format->channels[i]; position += format->widths[i++]) {
@@ -198,7 +197,7 @@ struct texel format_unpack(const struct format *format, const uint8_t *bytes)
 
 void format_pack(const struct format *format, struct texel texel, unsigned mask, uint8_t *bytes)
 {
-    struct window window = { { 0 } };
+    struct window window = {};
     memcpy(window.bytes, bytes, format_size_B(format));
     for (unsigned i = 0, position = 0; format->channels[i]; position += format->widths[i++]) {
         unsigned source = fed_by(format->channels[i]) & mask, width = format->widths[i];

@@ -87,8 +87,8 @@ static void add_faults(const struct surface *surface, const struct sampler *samp
 static struct texel sample(const struct dispatch *dispatch, const struct surface *surface,
                            const struct sampler *sampler, const uint32_t parameters[3])
 {
-    int32_t taps[2][3] = { { 0 } };
-    double fractions[3] = { 0 };
+    int32_t taps[2][3] = {};
+    double fractions[3] = {};
     unsigned dimensions = MIN(surface->dimensions, 3);
     for (unsigned i = 0; i < dimensions; i++) {
         int32_t size = (int32_t)surface->extent[i];
@@ -108,7 +108,7 @@ static struct texel sample(const struct dispatch *dispatch, const struct surface
     if (!sampler->linear)
         return fetch(dispatch, surface, taps[0], sampler->border);
 
-    double sums[4] = { 0 };
+    double sums[4] = {};
     for (unsigned corner = 0; corner < 1U << dimensions; corner++) {
         int32_t at[3];
         double weight = 1;
@@ -148,11 +148,10 @@ static void run(const struct message *message, const struct layout *layout)
     message_expect(message, sent * registers, (unsigned)__builtin_popcount(channels) * registers);
 
     const struct surface *surface = image_at(dispatch, bits(message->descriptor, 7, 0), SAMPLED);
-    struct sampler sampler =
-        layout->samples ? read_sampler(message, surface) : (struct sampler){ 0 };
+    struct sampler sampler = layout->samples ? read_sampler(message, surface) : (struct sampler){};
     FOR_EACH_BIT(lane, message->enabled)
     {
-        uint32_t at[3] = { 0 };
+        uint32_t at[3] = {};
         for (unsigned i = 0; i < MIN(surface->dimensions + surface->array, 3); i++)
             if ((unsigned)layout->coordinates[i] < sent)
                 at[i] = parameter(message, (unsigned)layout->coordinates[i] * lanes + lane);

@@ -134,11 +134,11 @@ uint8_t *surface_bytes(const struct dispatch *dispatch, const struct surface *su
 uint8_t *surface_texel(const struct dispatch *dispatch, const struct surface *surface,
                        const int32_t coordinates[3], enum access access)
 {
-    uint64_t at[3] = { 0 };
+    uint64_t at[3] = {};
     for (unsigned i = 0; i < MIN(surface->dimensions + surface->array, 3); i++) {
         at[i] = (uint32_t)coordinates[i];
         if (at[i] >= surface->extent[i])
-            return NULL;
+            return nullptr;
     }
     uint64_t offset_B;
     if (surface->type == SURFACE_BUFFER) {

@@ -38,7 +38,7 @@ static uint8_t *locate(const struct message *message, const struct typed *typed,
                        enum access access)
 {
     const struct surface *surface = typed->surface;
-    int32_t coordinates[3] = { 0 };
+    int32_t coordinates[3] = {};
     for (unsigned i = 0; i < MIN(surface->dimensions + surface->array, typed->coordinates); i++)
         coordinates[i] = (int32_t)parameter(message, i * LANES + lane);
     REQUIRE(typed->coordinates < 4 || parameter(message, 3 * LANES + lane) == 0, "illegal-message",
@@ -55,7 +55,7 @@ void typed_read(struct message *message)
         const uint8_t *bytes = locate(message, &typed, lane, READ);
         struct texel texel =
             surface_select(typed.surface, bytes ? format_unpack(format, bytes)
-                                                : format_restrict(format, (struct texel){ 0 }));
+                                                : format_restrict(format, (struct texel){}));
         unsigned slot = 0;
         FOR_EACH_BIT(channel, typed.channels)
         respond(message, slot++ * LANES + lane, texel.channels[channel]);
@@ -72,7 +72,7 @@ void typed_write(struct message *message)
         uint8_t *bytes = locate(message, &typed, lane, WRITE);
         if (!bytes)
             continue;
-        struct texel texel = { { 0 } };
+        struct texel texel = {};
         unsigned slot = typed.coordinates, written = 0;
         FOR_EACH_BIT(channel, typed.channels)
         {

@@ -20,10 +20,7 @@ static const uint32_t payload[3][8] = {
 #define STORED                                                                               \
     "(W) mov (8) r20:ud 0:uw\n (W) mov (1) r20.2:ud 16:uw\n (W) sends (8) null r20 r2 0x4a " \
     "0x020a0200\n"
-#define R2                                                                       \
-    {                                                                            \
-        0, 1, 0x80000000, 0xffffffff, 0x12345678, 0x00f0, 0xfffffff0, 0x7fffffff \
-    }
+#define R2 { 0, 1, 0x80000000, 0xffffffff, 0x12345678, 0x00f0, 0xfffffff0, 0x7fffffff }
 
 static const struct {
     const char *lines;
@@ -167,7 +164,7 @@ START_TEST(what_runs_is_counted)
     ck_assert_uint_eq(tallied("add"), 7);
     ck_assert_uint_eq(tallied("sample_lz"), 1);
     rig.sim->clear_counters();
-    ck_assert_uint_eq(rig.sim->tallies(NULL, 0), 0);
+    ck_assert_uint_eq(rig.sim->tallies(nullptr, 0), 0);
 }
 END_TEST
 
@@ -179,7 +176,7 @@ START_TEST(threads_get_their_payloads_from_the_curbe)
         assemble("(W) shl (1) r20:ud r0.1<0;1,0>:ud 7:w\n add (8) r21:ud r1:ud r20<0;1,0>:ud\n"
                  "sends (8) null r21 r2 0x4c 0x02026e00",
                  false);
-    struct launch launch = launch_prepare(&code, NULL);
+    struct launch launch = launch_prepare(&code, nullptr);
     for (uint32_t i = 0; i < 16; i++) {
         launch.heap->payload[0][i % 8] = 100 + i % 8;
         launch.heap->payload[1 + i / 8][i % 8] = 4 * i;
@@ -214,7 +211,7 @@ START_TEST(compact_encodings_expand_as_intel_reads_them)
         { add, 2, 30, 5 }, { add, 2, 35, 5 }, { mad, 3, 8, 4 },
         { mad, 3, 31, 5 }, { mad, 3, 36, 5 }, { mad, 3, 28, 1 },
     };
-    uint64_t compact[32] = { 0 };
+    uint64_t compact[32] = {};
     struct encoding expanded[32];
     size_t count = 0;
     for (uint64_t i = 0, last = (1U << fields[_i].width) - 1; i <= last; i++) {

@@ -169,21 +169,21 @@ static void create(struct image *image, const struct shape *shape, const struct 
     cl_image_desc desc = { shape->type, extent[0], extent[1], extent[2],
                            extent[shape->dimensions % 3] };
     if (shape->type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
-        desc.buffer = clCreateBuffer(intel.context, 0, sizeof image->bytes, NULL, NULL);
+        desc.buffer = clCreateBuffer(intel.context, 0, sizeof image->bytes, nullptr, nullptr);
     cl_int error;
-    image->memory = clCreateImage(intel.context, 0, &format->cl, &desc, NULL, &error);
+    image->memory = clCreateImage(intel.context, 0, &format->cl, &desc, nullptr, &error);
     OK(error);
     if (desc.buffer)
         OK(clReleaseMemObject(desc.buffer));
-    OK(clEnqueueWriteImage(intel.queue, image->memory, CL_TRUE, (size_t[3]){ 0 }, extent, 0, 0,
-                           image->bytes, 0, NULL, NULL));
+    OK(clEnqueueWriteImage(intel.queue, image->memory, CL_TRUE, (size_t[3]){}, extent, 0, 0,
+                           image->bytes, 0, nullptr, nullptr));
 }
 
 static void check_and_release(const struct image *image)
 {
     static uint8_t got[sizeof image->bytes];
-    OK(clEnqueueReadImage(intel.queue, image->memory, CL_TRUE, (size_t[3]){ 0 },
-                          image->shape->extent, 0, 0, got, 0, NULL, NULL));
+    OK(clEnqueueReadImage(intel.queue, image->memory, CL_TRUE, (size_t[3]){}, image->shape->extent,
+                          0, 0, got, 0, nullptr, nullptr));
     char what[64];
     snprintf(what, sizeof what, "%s, format %td", image->shape->name, image->format - formats);
     test_same_bytes(got, image->bytes, image->texels * image->texel_B, what);
@@ -221,10 +221,12 @@ static void transfer(const struct shape *shape, const struct format *format, uin
             color.f[i] = (float)(color.f[i] > 0);
         else if (format->kind >= SINT)
             color.i[i] &= 0x7f;
-    OK(clEnqueueCopyImage(intel.queue, a.memory, b.memory, from, to, region, 0, NULL, NULL));
-    OK(clEnqueueReadImage(intel.queue, b.memory, CL_TRUE, from, region, 0, 0, box, 0, NULL, NULL));
-    OK(clEnqueueWriteImage(intel.queue, a.memory, CL_TRUE, from, region, 0, 0, box, 0, NULL, NULL));
-    OK(clEnqueueFillImage(intel.queue, a.memory, &color, to, region, 0, NULL, NULL));
+    OK(clEnqueueCopyImage(intel.queue, a.memory, b.memory, from, to, region, 0, nullptr, nullptr));
+    OK(clEnqueueReadImage(intel.queue, b.memory, CL_TRUE, from, region, 0, 0, box, 0, nullptr,
+                          nullptr));
+    OK(clEnqueueWriteImage(intel.queue, a.memory, CL_TRUE, from, region, 0, 0, box, 0, nullptr,
+                           nullptr));
+    OK(clEnqueueFillImage(intel.queue, a.memory, &color, to, region, 0, nullptr, nullptr));
 
     for (size_t n = 0; n < count; n++)
         memcpy(&b.bytes[texel_in(&b, to, region, n) * texel_B],
@@ -257,7 +259,7 @@ static void run(const char *verb, const struct image *image, cl_sampler sampler,
              suffixes[image->format->kind]);
     cl_mem color_buffer = intel_buffer(colors, count * sizeof *colors);
     cl_mem places = intel_buffer(at, count * sizeof *at);
-    intel_run(name, count, 0, (void *[]){ color_buffer, places, image->memory, sampler, NULL });
+    intel_run(name, count, 0, (void *[]){ color_buffer, places, image->memory, sampler, nullptr });
     intel_take(color_buffer, colors, count * sizeof *colors);
     OK(clReleaseMemObject(places));
 }
@@ -280,14 +282,14 @@ START_TEST(kernels_load_and_store_every_texel)
         for (size_t n = 0; n < image.texels; n++)
             at[n] = (union color){ .ui = { n % extent[0], n / extent[0] % extent[1],
                                            n / extent[0] / extent[1] } };
-        run("load", &image, NULL, at, colors, image.texels);
+        run("load", &image, nullptr, at, colors, image.texels);
         for (size_t n = 0; n < 4 * image.texels; n++)
             if (!matches(&image, colors[n / 4], n % 4, get(&image, n / 4, n % 4)))
                 ck_abort_msg("format %td: component %zu is wrong", format - formats, n);
 
         for (size_t n = 0; n < image.texels; n++)
             put(&image, n, colors[n] = random_color(format, &seed));
-        run("store", &image, NULL, at, colors, image.texels);
+        run("store", &image, nullptr, at, colors, image.texels);
         check_and_release(&image);
     }
 }
@@ -342,7 +344,7 @@ static void check_sampler(const struct image *image, const struct sampler *sampl
                           uint64_t *seed)
 {
     /* Odd eighths keep clear of the edges of texels. Array indices come in halves. */
-    union color at[SAMPLES] = { 0 }, colors[SAMPLES] = { 0 };
+    union color at[SAMPLES] = {}, colors[SAMPLES] = {};
     for (size_t n = 0; n < SAMPLES; n++)
         for (unsigned i = 0; i < 3; i++) {
             float size = (float)image->shape->extent[i];
@@ -356,7 +358,7 @@ static void check_sampler(const struct image *image, const struct sampler *sampl
         at[0] = (union color){ .f = { -0x1p-22F, 1, 1 } };
 
     cl_sampler object = clCreateSampler(intel.context, sampler->normalized, sampler->addressing,
-                                        linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, NULL);
+                                        linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, nullptr);
     run("sample", image, object, at, colors, SAMPLES);
     OK(clReleaseSampler(object));
     for (size_t n = 0; n < 4 * (size_t)SAMPLES; n++)
@@ -395,7 +397,7 @@ Suite *test_suite(void)
     if (!intel_available("Intel's images"))
         return suite;
     TCase *tcase = test_case(suite, "images");
-    tcase_add_unchecked_fixture(tcase, compile, NULL);
+    tcase_add_unchecked_fixture(tcase, compile, nullptr);
     tcase_add_checked_fixture(tcase, intel_start, intel_stop);
     tcase_add_loop_test(tcase, the_driver_reads_writes_copies_and_fills, 0, COUNT(shapes));
     tcase_add_loop_test(tcase, kernels_load_and_store_every_texel, 0, COUNT(shapes));

@@ -268,14 +268,8 @@ static double doubles(uint32_t i)
     return (x * y + 1e18) * 1e-18 - trunc(x * 1e-9);
 }
 
-#define EXACT(name) \
-    {               \
-#name, name \
-    }
-#define CLOSE(name)       \
-    {                     \
-#name, NULL, name \
-    }
+#define EXACT(name) { #name, name }
+#define CLOSE(name) { #name, nullptr, name }
 
 static const struct {
     const char *name;
@@ -317,10 +311,10 @@ START_TEST(a_kernel_gives_the_hosts_results)
     union {
         uint32_t dwords[2 * ITEMS];
         float floats[2 * ITEMS];
-    } output = { { 0 } };
+    } output = {};
     test_scramble(&(uint64_t){ _i }, &input, sizeof input);
     cl_mem to = intel_buffer(&output, sizeof output), from = intel_buffer(&input, sizeof input);
-    intel_run(kernels[_i].name, ITEMS, GROUP, (void *[]){ to, from, NULL });
+    intel_run(kernels[_i].name, ITEMS, GROUP, (void *[]){ to, from, nullptr });
     intel_take(to, &output, sizeof output);
     OK(clReleaseMemObject(from));
 
@@ -369,7 +363,7 @@ Suite *test_suite(void)
         return suite;
     for (size_t i = 0; i < COUNT(builds); i++) {
         TCase *tcase = test_case(suite, builds[i].name);
-        tcase_add_unchecked_fixture(tcase, builds[i].compile, NULL);
+        tcase_add_unchecked_fixture(tcase, builds[i].compile, nullptr);
         tcase_add_checked_fixture(tcase, intel_start, intel_stop);
         tcase_add_loop_test(tcase, a_kernel_gives_the_hosts_results, 0, builds[i].kernels);
     }

@@ -14,7 +14,7 @@ struct intel intel;
 static struct {
     size_t size_B;
     unsigned char bytes[16 << 20];
-} * binary;
+} *binary;
 
 bool intel_available(const char *suite)
 {
@@ -33,10 +33,10 @@ bool intel_available(const char *suite)
 static cl_int connect_to_driver(void)
 {
     cl_platform_id platform;
-    cl_int error = clGetPlatformIDs(1, &platform, NULL);
-    error = error ? error : clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &intel.device, NULL);
+    cl_int error = clGetPlatformIDs(1, &platform, nullptr);
+    error = error ? error : clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &intel.device, nullptr);
     if (!error)
-        intel.context = clCreateContext(NULL, 1, &intel.device, NULL, NULL, &error);
+        intel.context = clCreateContext(nullptr, 1, &intel.device, nullptr, nullptr, &error);
     return error;
 }
 
@@ -50,30 +50,31 @@ static void compile(const char *file, const char *options)
         connect_to_driver())
         return;
     cl_program program =
-        clCreateProgramWithSource(intel.context, 1, &(const char *){ source }, NULL, NULL);
+        clCreateProgramWithSource(intel.context, 1, &(const char *){ source }, nullptr, nullptr);
     size_t size_B = 0;
-    if (clBuildProgram(program, 0, NULL, options, NULL, NULL)) {
+    if (clBuildProgram(program, 0, nullptr, options, nullptr, nullptr)) {
         clGetProgramBuildInfo(program, intel.device, CL_PROGRAM_BUILD_LOG, sizeof source, source,
-                              NULL);
+                              nullptr);
         fputs(source, stderr);
         return;
     }
-    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, NULL);
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size_B, &size_B, nullptr);
     unsigned char *bytes = binary->bytes;
     if (size_B <= sizeof binary->bytes &&
-        !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL))
+        !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr))
         binary->size_B = size_B;
 }
 
 void intel_compile(const char *file, const char *options)
 {
-    binary = mmap(NULL, sizeof *binary, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    binary =
+        mmap(nullptr, sizeof *binary, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = fork();
     if (child == 0) {
         compile(file, options);
         _exit(0);
     }
-    waitpid(child, NULL, 0);
+    waitpid(child, nullptr, 0);
 }
 
 void intel_start(void)
@@ -85,9 +86,9 @@ void intel_start(void)
     OK(error);
     const unsigned char *bytes = binary->bytes;
     intel.program = clCreateProgramWithBinary(intel.context, 1, &intel.device, &binary->size_B,
-                                              &bytes, NULL, &error);
+                                              &bytes, nullptr, &error);
     OK(error);
-    OK(clBuildProgram(intel.program, 0, NULL, NULL, NULL, NULL));
+    OK(clBuildProgram(intel.program, 0, nullptr, nullptr, nullptr, nullptr));
 }
 
 void intel_stop(void)
@@ -114,13 +115,13 @@ void intel_run(const char *name, size_t items, size_t group, void *const *argume
     OK(error);
     for (cl_uint i = 0; arguments[i]; i++)
         OK(clSetKernelArg(kernel, i, sizeof arguments[i], &arguments[i]));
-    OK(clEnqueueNDRangeKernel(intel.queue, kernel, 1, NULL, &items, group ? &group : NULL, 0, NULL,
-                              NULL));
+    OK(clEnqueueNDRangeKernel(intel.queue, kernel, 1, nullptr, &items, group ? &group : nullptr, 0,
+                              nullptr, nullptr));
     OK(clReleaseKernel(kernel));
 }
 
 void intel_take(cl_mem buffer, void *data, size_t size_B)
 {
-    OK(clEnqueueReadBuffer(intel.queue, buffer, CL_TRUE, 0, size_B, data, 0, NULL, NULL));
+    OK(clEnqueueReadBuffer(intel.queue, buffer, CL_TRUE, 0, size_B, data, 0, nullptr, nullptr));
     OK(clReleaseMemObject(buffer));
 }

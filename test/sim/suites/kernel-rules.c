@@ -125,7 +125,7 @@ START_TEST(a_mistake_is_stopped)
         return;
     struct launch launch = prepare(mistake->lines);
     (mistake->in_heap ? (uint32_t *)launch.heap : rig.dwords)[mistake->dword] ^= mistake->flip;
-    launch_run(&launch, (uint32_t[4][8]){ 0 });
+    launch_run(&launch, (uint32_t[4][8]){});
     rig_survived();
 }
 END_TEST
@@ -139,7 +139,7 @@ START_TEST(state_and_texture_invalidation_need_a_stall)
         EMIT(0x7a000004, 1 << 10, 0, 0, 0, 0);
     else
         emit_dwords(&rig.dwords[AT_VFE], AT_DESCRIPTOR_LOAD - AT_VFE);
-    launch_run(&launch, (uint32_t[4][8]){ 0 });
+    launch_run(&launch, (uint32_t[4][8]){});
     rig_survived();
 }
 END_TEST

@@ -19,12 +19,12 @@ static bool spawn_iga(const char *mode, const char *option, int input, int outpu
     char from[32], to[32];
     snprintf(from, sizeof from, "/proc/self/fd/%d", input);
     snprintf(to, sizeof to, "/proc/self/fd/%d", output);
-    const char *arguments[] = {
-        "iga64", "-p=9", "-q", "-Wnone", mode, option, from, "-o", to, NULL
-    };
+    const char *arguments[] = { "iga64", "-p=9", "-q", "-Wnone", mode,
+                                option,  from,   "-o", to,       nullptr };
     pid_t child;
     int status;
-    return posix_spawnp(&child, "iga64", NULL, NULL, (char **)arguments, (char *[]){ NULL }) == 0 &&
+    return posix_spawnp(&child, "iga64", nullptr, nullptr, (char **)arguments,
+                        (char *[]){ nullptr }) == 0 &&
            waitpid(child, &status, 0) == child && status == 0;
 }
 
@@ -50,7 +50,7 @@ bool launch_available(const char *suite)
 
 struct code iga(const char *mode, const char *option, const void *input, size_t size_B)
 {
-    struct code code = { { 0 } };
+    struct code code = {};
     ck_assert_msg(try_iga(mode, option, input, size_B, &code), "iga64 failed");
     return code;
 }

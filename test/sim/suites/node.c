@@ -104,7 +104,7 @@ START_TEST(a_dma_buf_outlives_its_node)
     ck_assert_int_eq(drm_intel_bo_set_tiling(target, &(uint32_t){ I915_TILING_Y }, 128), 0);
     ck_assert_int_eq(drm_intel_bo_gem_export_to_prime(target, &fd), 0);
     ck_assert_int_eq(lseek(fd, 0, SEEK_END), SIZE_B);
-    uint8_t *mapped = mmap(NULL, SIZE_B, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    uint8_t *mapped = mmap(nullptr, SIZE_B, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     submit_fill(target, 3);
     ck_assert_uint_eq(mapped[0], 0);
     ck_assert_int_eq(ioctl(fd, DMA_BUF_IOCTL_SYNC, &(struct dma_buf_sync){ DMA_BUF_SYNC_READ }), 0);
@@ -185,7 +185,7 @@ END_TEST
 
 static uint32_t guilty_batches(void)
 {
-    struct drm_i915_reset_stats stats = { 0 };
+    struct drm_i915_reset_stats stats = {};
     ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GET_RESET_STATS, &stats), 0);
     return stats.batch_active;
 }
@@ -277,7 +277,7 @@ START_TEST(alder_lake_takes_only_pinned_buffers)
     stop();
     start(SIM_ALDER_LAKE);
     ck_assert_int_eq(submit_fill(target, 1), EINVAL);
-    struct drm_i915_gem_pwrite write = { target->handle, .size = 1, .data_ptr = (uintptr_t) "x" };
+    struct drm_i915_gem_pwrite write = { target->handle, .size = 1, .data_ptr = (uintptr_t)"x" };
     ck_assert_int_eq(rig_ioctl(DRM_IOCTL_I915_GEM_PWRITE, &write), EOPNOTSUPP);
     drm_intel_bo_set_softpin_offset(target, 1ULL << 32); /* it lacks the 48-bit flag */
     ck_assert_int_eq(submit_fill(target, 1), EINVAL);
@@ -316,14 +316,14 @@ static void *keep_filling(void *page)
         good = !rig_ioctl(DRM_IOCTL_I915_GEM_EXECBUFFER2, &execute) &&
                !rig_ioctl(DRM_IOCTL_I915_GEM_WAIT, &wait) && dwords[SIZE_B / 4] == value;
     }
-    return good ? NULL : page;
+    return good ? nullptr : page;
 }
 
 START_TEST(threads_share_a_node)
 {
     pthread_t threads[4];
     for (size_t i = 0; i < COUNT(threads); i++)
-        pthread_create(&threads[i], NULL, keep_filling,
+        pthread_create(&threads[i], nullptr, keep_filling,
                        test_guarded_alloc(2 * (size_t)SIZE_B, false));
     for (size_t i = 0; i < COUNT(threads); i++) {
         void *failed;

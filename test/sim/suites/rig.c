@@ -16,7 +16,7 @@ Suite *rig_suite(const char *name, TCase **tcase)
 {
     Suite *suite = suite_create(name);
     rig.sim = sim_control();
-    *tcase = rig.sim ? test_case(suite, name) : NULL;
+    *tcase = rig.sim ? test_case(suite, name) : nullptr;
     if (!rig.sim)
         test_skip(name, "the simulator is not preloaded");
     return suite;
@@ -82,11 +82,11 @@ static int submit(unsigned ring, bool wait)
 {
     EMIT(0x05000000, 0);
     memcpy(rig_map(rig.batch), rig.dwords, rig.length * 4);
-    int error = -drm_intel_bo_mrb_exec(rig.batch, (int)(rig.length / 2 * 8), NULL, 0, 0, ring);
+    int error = -drm_intel_bo_mrb_exec(rig.batch, (int)(rig.length / 2 * 8), nullptr, 0, 0, ring);
     if (wait)
         drm_intel_gem_bo_wait(rig.batch, -1);
     drm_intel_bo_unreference(rig.batch);
-    rig.batch = NULL;
+    rig.batch = nullptr;
     return error;
 }
 

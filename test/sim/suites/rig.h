@@ -71,4 +71,4 @@ void emit_flush(void);
  * rig_survived(). The parent checks that the child was stopped by a message that names the rule.
  */
 bool rig_breaks(const char *rule);
-_Noreturn void rig_survived(void);
+[[noreturn]] void rig_survived(void);

@@ -13,10 +13,7 @@ static const struct {
     struct rig_blit blit;
     uint16_t pci_id;
 } blits[] = {
-#define PLAIN          \
-    {                  \
-        .pitch_B = 512 \
-    }
+#define PLAIN { .pitch_B = 512 }
     { "blit-empty", { PLAIN, PLAIN, 4, 0, 1 } },
     { "blit-empty", { PLAIN, PLAIN, 4, 1, 0 } },
     { "blit-line", { PLAIN, PLAIN, 4, 8193, 1 } },
@@ -135,7 +132,7 @@ static void forget_the_write_domain(struct rig_blit blit)
 
 static drm_intel_bo *user_page(void **page, uint32_t flags)
 {
-    *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *page = mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return drm_intel_bo_alloc_userptr(rig.manager, "user", *page, I915_TILING_NONE, 0, 4096, flags);
 }
 

@@ -76,7 +76,7 @@ START_TEST(texels_are_written_at_their_published_addresses)
             continue;
         rig_open(SIM_SKYLAKE, test_number(row, "swizzle") ? I915_BIT_6_SWIZZLE_9_10 : 0);
         drm_intel_bo *image = blank_image(pitch_B * height);
-        uint32_t color[4] = { 0 };
+        uint32_t color[4] = {};
         ((uint8_t *)color)[x_B % texel_B] = 1;
         run_at(&code, image, &heap, (uint64_t[]){ x_B / texel_B, test_number(row, "y"), 0 }, color);
         uint8_t *bytes = rig_map(image);
@@ -107,7 +107,7 @@ static void find_texel(const struct test_vectors *row, const struct code *code,
 {
     uint64_t texel_B = test_number(row, "bpb") / 8;
     drm_intel_bo *image = blank_image(texel_offset_B + texel_B);
-    uint32_t blank[4] = { 0 }, marked[4] = { 0 };
+    uint32_t blank[4] = {}, marked[4] = {};
     run_at(code, image, heap, at, blank);
     memset((uint8_t *)rig_map(image) + texel_offset_B, 0x3c, texel_B);
     run_at(code, image, heap, at, marked);
@@ -224,8 +224,8 @@ static void check_color(const struct test_vectors *row, const uint8_t *bytes,
     while (rest) {
         char name = *strsep(&rest, ":");
         const char *type = strsep(&rest, ":");
-        long start = strtol(strsep(&rest, ":"), NULL, 10),
-             width = strtol(strsep(&rest, ","), NULL, 10);
+        long start = strtol(strsep(&rest, ":"), nullptr, 10),
+             width = strtol(strsep(&rest, ","), nullptr, 10);
         uint32_t stored = 0;
         for (long i = 0; i < width; i++)
             stored |= (uint32_t)(bytes[(start + i) / 8] >> (start + i) % 8 & 1) << i;
@@ -251,7 +251,7 @@ static bool use_format(const struct test_vectors *row, const char *column, const
     describe_image(&heap, test_number(row, "hw_number"), 1, 1, 64);
     bool allowed = !is(row, column, "-") && test_number(row, column) <= 90;
     if (allowed || rig_breaks("surface-format")) {
-        run_at(code, image, &heap, (uint64_t[3]){ 0 }, color);
+        run_at(code, image, &heap, (uint64_t[3]){}, color);
         if (!allowed)
             rig_survived();
     }
@@ -275,7 +275,7 @@ START_TEST(formats_are_as_mesa_lists_them)
         drm_intel_bo *from = blank_image(4096), *to = blank_image(4096);
         memcpy(from->virtual, bytes, sizeof bytes);
 
-        uint32_t color[4] = { 0 }, typed[4] = { 0 };
+        uint32_t color[4] = {}, typed[4] = {};
         bool loads = use_format(row, "sampling_from", &load, from, color);
         if (loads)
             check_color(row, bytes, color);
