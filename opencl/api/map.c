@@ -27,6 +27,7 @@ static cl_int map(cl_command_queue queue, cl_mem memory, const struct rt_region 
     struct rt_command command = {
         .type = rt_is_buffer(memory) ? CL_COMMAND_MAP_BUFFER : CL_COMMAND_MAP_IMAGE,
         .job = mapping->fetch,
+        .success = &mapping->is_live,
         .dispose = rt_mapping_drop,
         .data = mapping,
         .memories = { memory },
@@ -89,6 +90,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue command_queue, cl_mem memobj, vo
     struct rt_command command = {
         .type = CL_COMMAND_UNMAP_MEM_OBJECT,
         .job = mapping->write_back,
+        .only_if = &mapping->is_live,
         .dispose = rt_mapping_drop,
         .data = mapping,
         .memories = { memobj },

@@ -8,14 +8,16 @@ struct rt_staging {
     alignas(RT_BUFFER_ALIGN_B) uint8_t bytes[];
 };
 
-/* A spare that is too small is freed, since a larger will take its place. */
+/* Fresh pages cost more than the copy into them, so buffers up to an 8K frame are kept. */
+static const size_t largest_spare_B = 128 << 20;
+
 static struct rt_staging *take_staging(cl_context context, size_t size_B)
 {
     for (size_t i = 0; i < TG_COUNT(context->spare_stagings); i++) {
         struct rt_staging *spare = atomic_exchange(&context->spare_stagings[i], nullptr);
         if (spare && spare->size_B >= size_B)
             return spare;
-        free(spare);
+        free(atomic_exchange(&context->spare_stagings[i], spare));
     }
     void *block;
     if (posix_memalign(&block, RT_BUFFER_ALIGN_B, sizeof(struct rt_staging) + size_B))
@@ -27,7 +29,8 @@ static struct rt_staging *take_staging(cl_context context, size_t size_B)
 
 static void return_staging(cl_context context, struct rt_staging *staging)
 {
-    for (size_t i = 0; staging && i < TG_COUNT(context->spare_stagings); i++)
+    bool is_kept = staging && staging->size_B <= largest_spare_B;
+    for (size_t i = 0; is_kept && staging && i < TG_COUNT(context->spare_stagings); i++)
         staging = atomic_exchange(&context->spare_stagings[i], staging);
     free(staging);
 }

@@ -15,6 +15,7 @@ struct rt_mapping {
     struct tg_linear view;
     struct tg_job fetch, write_back; /* of no rows where there is nothing to move */
     bool writes;
+    atomic_bool is_live; /* the view of a map that failed holds nothing to write back */
     cl_context context;
     struct rt_staging *staging; /* or NULL */
     atomic_uint holds;

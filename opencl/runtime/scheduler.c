@@ -96,9 +96,16 @@ static void dispose(const struct rt_command *command)
 
 static cl_int carry_out(cl_device_id device, const struct rt_command *command)
 {
+    cl_int status = CL_SUCCESS;
+    if (command->only_if && !*command->only_if)
+        return status;
     if (command->job.extent.rows)
-        return rt_device_transfer(device, &command->job);
-    return command->run ? command->run(device, command->data) : CL_SUCCESS;
+        status = rt_device_transfer(device, &command->job);
+    else if (command->run)
+        status = command->run(device, command->data);
+    if (command->success)
+        *command->success = status == CL_SUCCESS;
+    return status;
 }
 
 /* Lets go of the lock while the command and the callbacks run, and returns without it. */

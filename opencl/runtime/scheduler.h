@@ -36,7 +36,9 @@ struct rt_command {
     /* Called exactly once, before the command is seen to end, even if it was never enqueued. */
     void (*dispose)(void *data);
     void *data;
-    cl_mem memories[2]; /* held until the command ends; either may be NULL */
+    atomic_bool *success;       /* if given, is set once the work has been done */
+    const atomic_bool *only_if; /* if given and unset at the command's turn, there is no work */
+    cl_mem memories[2];         /* held until the command ends; either may be NULL */
 };
 
 /* The arguments that every clEnqueue* ends with. */

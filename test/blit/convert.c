@@ -284,6 +284,7 @@ START_TEST(large_conversions_match_the_model)
         { TG_TILING_X, { TG_FORMAT_B10G10R10X2_UNORM, TG_FORMAT_R8G8B8A8_UNORM } },
         { TG_TILING_4, { TG_FORMAT_R8G8B8A8_UNORM, TG_FORMAT_B8G8R8X8_UNORM }, true },
         { TG_TILING_Y, { TG_FORMAT_B8G8R8X8_UNORM, TG_FORMAT_R8G8B8_UNORM } },
+        { TG_TILING_Y, { TG_FORMAT_R16G16B16A16_UNORM, TG_FORMAT_R8G8B8A8_UNORM } },
     };
     const struct test_rig rig = test_host_rig("host", nullptr);
     struct tg_engine *engine = engine_with(TG_ISA_BEST);
@@ -318,6 +319,6 @@ Suite *test_suite(void)
             tcase_add_loop_test(tcase, converting_transfers_match_the_model, isa, isa + 1);
         tg_engine_destroy(engine);
     }
-    tcase_add_loop_test(tcase, large_conversions_match_the_model, 0, 4);
+    tcase_add_loop_test(tcase, large_conversions_match_the_model, 0, 5);
     return suite;
 }

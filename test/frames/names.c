@@ -35,6 +35,12 @@ static const struct {
       { "I915_FORMAT_MOD_4_TILED_BMG_CCS", fourcc_mod_code(INTEL, 17) },
   };
 
+static void assert_label(uint64_t modifier, const char *want)
+{
+    auto label = tg_modifier_label(modifier);
+    ck_assert_str_eq(label.text, want);
+}
+
 START_TEST(yuv_fourccs_match_libdrm)
 {
     for (uint32_t i = 0; i < COUNT(drm_yuv); i++) {
@@ -161,10 +167,9 @@ START_TEST(labels_name_every_modifier)
         assert_ok(tg_modifier_from_name(tg_modifier_label(known).text, &modifier));
         ck_assert_uint_eq(modifier, known);
     }
-    ck_assert_str_eq(tg_modifier_label(TG_MODIFIER_INVALID).text,
-                     "DRM_FORMAT_MOD_INVALID (0x00ffffffffffffff)");
-    ck_assert_str_eq(tg_modifier_label(TG_MODIFIER_INTEL(0x7f)).text, "0x010000000000007f (Intel)");
-    ck_assert_str_eq(tg_modifier_label(UINT64_MAX).text, "0xffffffffffffffff (no known vendor)");
+    assert_label(TG_MODIFIER_INVALID, "DRM_FORMAT_MOD_INVALID (0x00ffffffffffffff)");
+    assert_label(TG_MODIFIER_INTEL(0x7f), "0x010000000000007f (Intel)");
+    assert_label(UINT64_MAX, "0xffffffffffffffff (no known vendor)");
 }
 END_TEST
 

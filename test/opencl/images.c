@@ -54,6 +54,26 @@ START_TEST(a_kernel_fills_part_of_an_array)
 }
 END_TEST
 
+START_TEST(a_failed_map_writes_nothing_back)
+{
+    static uint8_t before[64 * 64 * 4], after[sizeof before];
+    rig_open(rig_tilings[_i]);
+    memset(before, 0xbb, sizeof before);
+    cl_mem image = rig_image(CL_MEM_COPY_HOST_PTR, RGBA8, picture(64, 64, 0), before);
+    cl_event gate = rig_user_event();
+    size_t pitch_B;
+    void *data = clEnqueueMapImage(rig.queue, image, CL_FALSE, CL_MAP_WRITE, AT(0), AT(64, 64, 1),
+                                   &pitch_B, nullptr, 1, &gate, nullptr, nullptr);
+    ck_assert_ptr_nonnull(data);
+    ASSERT_CL(clSetUserEventStatus(gate, -1));
+    ASSERT_CL(clFinish(rig.queue));
+    ASSERT_CL(clEnqueueUnmapMemObject(rig.queue, image, data, 0, nullptr, nullptr));
+    ASSERT_CL(clEnqueueReadImage(rig.queue, image, CL_TRUE, AT(0), AT(64, 64, 1), 0, 0, after, 0,
+                                 nullptr, nullptr));
+    test_same_bytes(after, before, sizeof before, "image");
+}
+END_TEST
+
 START_TEST(a_map_brings_a_kernels_writes_to_the_host_pointer)
 {
     enum {
@@ -259,6 +279,7 @@ Suite *test_suite(void)
     const int tilings = rig_tiling_count();
     tcase_add_loop_test(tcase, the_environment_sets_the_tiling, 0, tilings);
     tcase_add_loop_test(tcase, a_kernel_fills_part_of_an_array, 0, tilings);
+    tcase_add_loop_test(tcase, a_failed_map_writes_nothing_back, 0, tilings);
     tcase_add_loop_test(tcase, a_map_brings_a_kernels_writes_to_the_host_pointer, 0, tilings);
     tcase_add_loop_test(tcase, pixels_pass_between_all_types_and_levels, 0, tilings);
     tcase_add_loop_test(tcase, an_srgb_view_shares_its_images_pixels, 0, tilings);

@@ -34,8 +34,9 @@ static struct tg_pattern random_pattern(uint64_t *seed, bool linear)
     return pattern;
 }
 
+/* If there is a twin, the rectangle starts at the same place within a tile as the twin's does. */
 static struct canvas random_canvas(uint64_t *seed, struct tg_pattern pattern, uint32_t width_B,
-                                   uint32_t rows)
+                                   uint32_t rows, const struct tg_grid *twin)
 {
     struct tg_extent tile = tg_pattern_tile(pattern);
     struct canvas canvas = { .grid.pattern = pattern };
@@ -49,6 +50,10 @@ static struct canvas random_canvas(uint64_t *seed, struct tg_pattern pattern, ui
         grid->x_B = at_corner ? 0 : often_round(seed, 1100, 16);
         grid->y = at_corner ? 0 : often_round(seed, 70, 4);
         grid->z = test_between(seed, 0, tile.slices - 1);
+        if (twin) {
+            grid->x_B += twin->x_B % tile.width_B - grid->x_B % tile.width_B;
+            grid->y += twin->y % tile.rows - grid->y % tile.rows;
+        }
         grid->group_log2 = __builtin_ctz(tile.slices);
         grid->band_pitch_B = tg_div_up(grid->x_B + width_B, tile.width_B) * tg_extent_B(tile);
         canvas.size_B = tg_div_up(grid->y + rows, tile.rows) * grid->band_pitch_B;
@@ -73,13 +78,19 @@ static struct trial random_trial(uint64_t *seed, uint32_t element_B)
     static const uint32_t widest_B[] = { 20, 200, 700, 4500, 14000 };
     uint32_t limit_B = widest_B[test_between(seed, 0, COUNT(widest_B) - 1)];
     uint32_t width_B = tg_round_up(tg_max(often_round(seed, limit_B, 128), 1), element_B);
-    uint32_t rows = tg_max(often_round(seed, limit_B > 5000 ? 9 : 75, 32), 1);
+    uint32_t rows = tg_max(often_round(seed,
+                                       limit_B > 5000   ? 9
+                                       : limit_B > 1000 ? 75
+                                                        : 200,
+                                       32),
+                           1);
 
     struct tg_pattern from = random_pattern(seed, test_between(seed, 0, 4) < 2);
-    struct tg_pattern to =
-        test_between(seed, 0, 7) ? random_pattern(seed, test_between(seed, 0, 1)) : from;
-    struct trial trial = { .to = random_canvas(seed, to, width_B, rows) };
-    trial.from = random_canvas(seed, from, width_B, rows);
+    bool is_alike = test_between(seed, 0, 3) == 0;
+    struct tg_pattern to = is_alike ? from : random_pattern(seed, test_between(seed, 0, 1));
+    struct trial trial = { .to = random_canvas(seed, to, width_B, rows, nullptr) };
+    bool is_in_step = is_alike && test_between(seed, 0, 2);
+    trial.from = random_canvas(seed, from, width_B, rows, is_in_step ? &trial.to.grid : nullptr);
     trial.copy = (struct tg_rect_copy){
         .to = tg_grid_plane(&trial.to.grid, trial.to.data, 0),
         .from = tg_grid_plane(&trial.from.grid, trial.from.data, 0),

@@ -120,14 +120,13 @@ START_TEST(a_lock_does_not_hold_up_its_own_bundle)
 }
 END_TEST
 
-/* The first can wait for the launch's end, over more bins than a thread keeps. The others cannot.
- */
+/* Only the first can wait for the launch's end. It has more bins than a thread keeps. */
 static const char *const additions[] = {
     "atomic_inc(p + i * 7 % 3000); atomic_add(p + 3000, 2);",
     "if (i < 3000) { atomic_add(p + i, 1); p[i] *= 3; } atomic_add(p + 3000, 2);",
     "if (i < 3000) { atomic_add(p + i, 2); atomic_xor(p + i, 1); } atomic_add(p + 3000, 2);",
-    "if (i < 3000) for (int n = 0; n < 3 && !(p[i] & 4); n++) atomic_inc(p + i); else atomic_add(p "
-    "+ 3000, 3);",
+    ("if (i < 3000) for (int n = 0; n < 3 && !(p[i] & 4); n++) atomic_inc(p + i);"
+     "else atomic_add(p + 3000, 3);"),
 };
 
 START_TEST(no_addition_is_lost_or_late)
