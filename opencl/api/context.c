@@ -10,8 +10,6 @@ static void destroy(void *object)
 {
     cl_context context = object;
     rt_gl_close(context->gl);
-    for (size_t i = 0; i < TG_COUNT(context->spare_stagings); i++)
-        free(context->spare_stagings[i]);
     free(context);
 }
 

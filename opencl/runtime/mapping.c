@@ -8,9 +8,6 @@ struct rt_staging {
     alignas(RT_BUFFER_ALIGN_B) uint8_t bytes[];
 };
 
-/* Fresh pages cost more than the copy into them, so buffers up to an 8K frame are kept. */
-static const size_t largest_spare_B = 128 << 20;
-
 static struct rt_staging *take_staging(cl_context context, size_t size_B)
 {
     for (size_t i = 0; i < TG_COUNT(context->spare_stagings); i++) {
@@ -29,10 +26,15 @@ static struct rt_staging *take_staging(cl_context context, size_t size_B)
 
 static void return_staging(cl_context context, struct rt_staging *staging)
 {
-    bool is_kept = staging && staging->size_B <= largest_spare_B;
-    for (size_t i = 0; is_kept && staging && i < TG_COUNT(context->spare_stagings); i++)
+    for (size_t i = 0; staging && i < TG_COUNT(context->spare_stagings); i++)
         staging = atomic_exchange(&context->spare_stagings[i], staging);
     free(staging);
+}
+
+void rt_mapping_free_spares(cl_context context)
+{
+    for (size_t i = 0; i < TG_COUNT(context->spare_stagings); i++)
+        free(atomic_exchange(&context->spare_stagings[i], nullptr));
 }
 
 void rt_mapping_drop(void *data)
@@ -54,6 +56,7 @@ static bool find_view(cl_mem memory, struct rt_mapping *mapping, struct tg_job *
         return true;
 
     uint64_t size_B = tg_extent_B(job->extent);
+    memory->was_staged = true;
     mapping->context = memory->context;
     mapping->staging = take_staging(memory->context, size_B);
     if (!mapping->staging)

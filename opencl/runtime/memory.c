@@ -17,6 +17,8 @@ static void destroy(void *object)
     cl_device_id device = memory->context->device;
     while (memory->mappings)
         rt_mapping_drop(rt_mapping_detach(memory, memory->mappings->view.data));
+    if (memory->was_staged)
+        rt_mapping_free_spares(memory->context);
     if (!memory->parent && memory->storage.memory.handle && !is_wrapped(memory))
         device->ops->free(device, &memory->storage);
     rt_drop(memory->parent);

@@ -46,6 +46,7 @@ struct _cl_mem { /* NOLINT(bugprone-reserved-identifier) */
 
     pthread_mutex_t lock;
     struct rt_mapping *mappings;
+    atomic_bool was_staged; /* so the context may hold a spare as large as this */
     atomic_uint map_count;
 };
 
@@ -98,6 +99,7 @@ bool rt_regions_meet(const struct rt_region *a, const struct rt_region *b);
 cl_int rt_mapping_create(cl_mem memory, const struct rt_region *region, cl_map_flags flags,
                          struct rt_mapping **mapping);
 void rt_mapping_drop(void *data); /* of a mapping, or NULL */
+void rt_mapping_free_spares(cl_context context);
 
 /* Takes a hold. False if it and another are both for writing, and overlap. */
 bool rt_mapping_attach(cl_mem memory, struct rt_mapping *mapping);
