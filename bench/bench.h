@@ -5,8 +5,14 @@
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Prints the message and exits unless the condition holds. */
-void bench_require(bool condition, const char *message);
+[[noreturn]] void bench_fail(const char *message);
+
+static inline void bench_require(bool condition, const char *message)
+{
+    if (!condition)
+        bench_fail(message);
+}
+
 #define BENCH_OK(call)                                              \
     do {                                                            \
         enum tg_status status_ = (call);                            \

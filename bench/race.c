@@ -8,10 +8,8 @@
 
 #include "bench.h"
 
-void bench_require(bool condition, const char *message)
+void bench_fail(const char *message)
 {
-    if (condition)
-        return;
     fprintf(stderr, "bench: %s\n", message);
     exit(EXIT_FAILURE);
 }

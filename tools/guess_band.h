@@ -32,5 +32,5 @@ enum {
 };
 
 /* The best pitches, best first. There may be none. */
-bool band_find_pitches(const struct band *band, uint64_t dump_B, struct pitch pitches[MAX_PITCHES],
+bool band_find_pitches(const struct band *band, uint64_t dump_B, struct pitch best[MAX_PITCHES],
                        size_t *count);

@@ -1,5 +1,6 @@
 #include "stream.h"
 
+#include <assert.h>
 #include <stdckdint.h>
 #include <string.h>
 #include <sys/param.h>
@@ -175,6 +176,7 @@ bool stream_detiled(struct stream *stream, struct bytes tiled)
 /* The rows of a picture that become a strip of the frame. */
 static struct tg_linear rows_for(struct tg_linear all, uint64_t first_row, uint64_t rows)
 {
+    assert(all.const_data);
     uint64_t start_B = first_row * all.row_pitch_B, size_B = rows * all.row_pitch_B;
     all.const_data =
         (const uint8_t *)all.const_data + (all.flip ? all.size_B - start_B - size_B : start_B);

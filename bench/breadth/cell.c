@@ -153,7 +153,7 @@ void cell_verify(const struct cell *cell)
     for (uint64_t i = 0; i < MIN(count, 8192); i++) {
         uint64_t index = count - 1 - i * 15485863 % count, row = index / box->width_px;
         struct tg_point at = { index % box->width_px, row % box->height_px, row / box->height_px };
-        uint8_t want[16];
+        uint8_t want[16] = {};
         expect(cell, portable, at, want);
         for (uint32_t j = 0; j < element_B(cell->to.format); j++)
             bench_require(*pixel_of(&cell->to, at, j) == want[j], "a pixel is wrong");

@@ -7,6 +7,7 @@
 #include "surface/rules.h"
 #include "tiling/pattern.h"
 
+#include <assert.h>
 #include <stdckdint.h>
 
 /* With 32-bit dimensions, each side stays far below 2^64 until slices or pitches multiply it. */
@@ -131,6 +132,7 @@ static enum tg_status set_slice_pitch(struct tg_surface *surface,
                                       const struct tg_rules *rules, uint64_t covered_rows)
 {
     uint64_t row_B = plane_pitch_B(surface);
+    assert(row_B);
     uint64_t least_B = capped_product(least_array_pitch_rows(surface, rules, covered_rows), row_B);
     uint64_t pitch_B = desc->slice_pitch_B ? desc->slice_pitch_B : least_B;
     if (tg_max(pitch_B, least_B) > TG_MAX_SIZE_B)

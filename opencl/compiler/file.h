@@ -7,11 +7,10 @@
 
 #include "backend.h"
 
-/* All of a file, followed by a zero byte. No data, if it cannot be read or is larger than most_B.
- */
+/* All of a file, and a zero byte. No data, if it cannot be read or is larger than most_B. */
 static inline struct tg_bytes tg_read_file(int file, size_t most_B)
 {
-    off_t size_B = lseek(file, 0, SEEK_END);
+    off_t size_B = file < 0 ? -1 : lseek(file, 0, SEEK_END);
     char *data = size_B < 0 || (uint64_t)size_B > most_B ? nullptr : calloc(1, size_B + 1);
     if (data && pread(file, data, size_B, 0) == size_B)
         return (struct tg_bytes){ data, size_B };

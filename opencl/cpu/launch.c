@@ -73,7 +73,7 @@ static void run_groups(void *data, uint64_t index)
     struct tg_cpu_group group = launch->first;
     group.local_memory = scratch;
     group.frames = scratch ? scratch + launch->local_B : nullptr;
-    if (launch->sums_B)
+    if (scratch && launch->sums_B)
         group.sums = memset(group.frames + launch->frames_B, 0, launch->sums_B);
 
     /* The program may have chosen a rounding mode or traps, or flush denormals. */

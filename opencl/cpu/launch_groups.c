@@ -2,6 +2,7 @@
 
 #include "util.h"
 
+#include <assert.h>
 #include <stdckdint.h>
 
 enum {
@@ -85,6 +86,7 @@ void tg_cut_boxes(const struct tg_kernel_info *kernel, const union tg_launch_arg
     }
     for (uint32_t d = 0; d < 3; d++) {
         size[d] = tg_min(size[d], room);
+        assert(size[d]);
         room /= size[d];
         group->count[d] = tg_div_up(group->global_size[d], size[d]);
     }

@@ -61,7 +61,7 @@ static struct tg_engine *host_engine(void)
 static uint32_t pixel_at(struct tg_engine *engine, const struct tg_image *image, uint32_t x_px,
                          uint32_t y_px)
 {
-    uint32_t pixel;
+    uint32_t pixel = 0;
     ASSERT_OK(tg_read(engine, image, &(struct tg_box){ x_px, y_px, 1, 1 },
                       &(struct tg_linear){ .data = &pixel, .size_B = sizeof pixel }));
     return pixel;

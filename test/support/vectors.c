@@ -46,7 +46,7 @@ bool test_vectors_next(struct test_vectors *vectors)
     while (getline(&vectors->row.text, &vectors->row.capacity, vectors->file) > 0) {
         snprintf(vectors->where, sizeof vectors->where, "%s:%u", vectors->name,
                  ++vectors->line_number);
-        split(&vectors->row);
+        split(&vectors->row); /* NOLINT(*.Malloc): the row owns its text */
         if (vectors->row.text[0] != '#')
             return true;
         /* The last comment names the columns. */

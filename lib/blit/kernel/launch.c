@@ -46,7 +46,8 @@ struct tg_kernel_launch tg_kernel_prepare(const struct tg_job *job, size_t max_g
         .across_log2 = across_log2,
         .group_rows = 1U << (group_log2 - across_log2),
     };
-    for (size_t at_B = 0; job->is_fill && at_B < sizeof arguments.fill; at_B += job->element_B)
+    size_t fill_B = job->is_fill ? sizeof arguments.fill : 0;
+    for (size_t at_B = 0; at_B < fill_B; at_B += job->element_B)
         memcpy((uint8_t *)arguments.fill + at_B, job->element, job->element_B);
 
     /* A row that starts within a piece may end in one more. */

@@ -1,5 +1,6 @@
 #include "store.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -160,29 +161,30 @@ static void insert(struct stock *list, size_t count, const struct stock *file)
     list[count] = *file;
 }
 
-/* Keeps the latest files that fit. What a dead writer left behind counts too, and so goes in time.
- */
+/* Keeps the latest files that fit. What a dead writer left counts too, and so goes in time. */
 static void trim(DIR *shelf)
 {
     struct stock *list = malloc((TG_SHELF_FILES + 1) * sizeof *list);
     size_t count = 0;
+    int directory = dirfd(shelf);
+    assert(directory >= 0);
     for (struct dirent *entry; list && (entry = readdir(shelf));) {
         struct stock file;
         struct stat status;
         if (strspn(entry->d_name, "0123456789abcdef") != KEY_DIGITS ||
             !memccpy(file.name, entry->d_name, '\0', sizeof file.name) ||
-            fstatat(dirfd(shelf), file.name, &status, AT_SYMLINK_NOFOLLOW))
+            fstatat(directory, file.name, &status, AT_SYMLINK_NOFOLLOW))
             continue;
         file.used = status.st_mtim;
         file.size_B = status.st_size;
         insert(list, count++, &file);
         if (count > TG_SHELF_FILES)
-            unlinkat(dirfd(shelf), list[--count].name, 0);
+            unlinkat(directory, list[--count].name, 0);
     }
     uint64_t total_B = 0;
     for (size_t i = 0; i < count; i++)
         if ((total_B += list[i].size_B) > TG_SHELF_B)
-            unlinkat(dirfd(shelf), list[i].name, 0);
+            unlinkat(directory, list[i].name, 0);
     free(list);
 }
 

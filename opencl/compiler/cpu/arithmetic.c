@@ -37,7 +37,7 @@ static void saturate(struct tg_unit *unit, LLVMValueRef call, unsigned bits, boo
     LLVMValueRef result = LLVMBuildCast(unit->builder, is_signed ? LLVMFPToSI : LLVMFPToUI, real,
                                         LLVMTypeOf(call), "");
     uint64_t max = UINT64_MAX >> (64 - bits + is_signed);
-    double limit = 2 * (double)(max / 2 + 1);
+    double limit = 2 * (double)((max >> 1) + 1);
     result = unless(unit, result, real, LLVMRealOGE, limit, max);
     if (is_signed)
         result = unless(unit, result, real, LLVMRealOLE, -limit, max + 1);

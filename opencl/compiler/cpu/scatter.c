@@ -101,7 +101,7 @@ void tg_store_lanes(const struct tg_access *a, LLVMValueRef flat)
 static LLVMValueRef update(LLVMBuilderRef builder, LLVMAtomicRMWBinOp operation,
                            LLVMValueRef address, LLVMValueRef value)
 {
-    static const LLVMOpcode plain[] = {
+    static const uint8_t plain[] = {
         [LLVMAtomicRMWBinOpAdd] = LLVMAdd, [LLVMAtomicRMWBinOpSub] = LLVMSub,
         [LLVMAtomicRMWBinOpAnd] = LLVMAnd, [LLVMAtomicRMWBinOpOr] = LLVMOr,
         [LLVMAtomicRMWBinOpXor] = LLVMXor,

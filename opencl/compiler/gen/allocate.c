@@ -3,6 +3,7 @@
  * last, and through every loop that starts between the two. An instruction's result never shares
  * with a source that dies there, so halving it cannot overwrite what the second half reads.
  */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "machine.h"
@@ -118,6 +119,7 @@ static void evict(struct scan *scan, uint32_t now)
     }
     if (!best)
         gen_refuse(scan->p, "arguments that leave too few registers");
+    assert(scan->active[chosen]);
     scan->spilled[scan->active[chosen]->number] = true;
     release(scan, chosen);
 }

@@ -55,7 +55,8 @@ static const struct gen_instruction *fresh_comparison(struct gen_program *p, LLV
     if (mask.file != GEN_VIRTUAL || mask.negate || !LLVMIsACmpInst(value) ||
         LLVMGetNextUse(LLVMGetFirstUse(value)))
         return nullptr;
-    for (uint32_t i = p->code.count; i-- && i + reach > p->code.count;) {
+    for (uint32_t back = 1; back < reach && back <= p->code.count; back++) {
+        uint32_t i = p->code.count - back;
         const struct gen_instruction *at = &p->code.at[i];
         if (at->opcode == GEN_LABEL)
             break;

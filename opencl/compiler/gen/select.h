@@ -79,7 +79,7 @@ struct gen_value *gen_value(struct gen_selection *s, LLVMValueRef key);
 [[noreturn]] void gen_refuse_value(struct gen_selection *s, LLVMValueRef value);
 struct gen_operand gen_operand_of(struct gen_selection *s, LLVMValueRef value);
 /* A component of an OpenCL vector, or a member of a struct. */
-struct gen_operand gen_part(struct gen_selection *s, LLVMValueRef value, unsigned index);
+struct gen_operand gen_part(struct gen_selection *s, LLVMValueRef whole, unsigned index);
 /* An instruction's operand. */
 struct gen_operand gen_source(struct gen_selection *s, LLVMValueRef instruction, unsigned index);
 /* These look at one lane's type. */
@@ -109,7 +109,7 @@ struct gen_operand gen_load_from_line(struct gen_selection *s, LLVMValueRef load
 void gen_find_narrow(struct gen_selection *s, LLVMValueRef instruction);
 
 /* Each of these gives an absent operand for what it does not know. */
-struct gen_operand gen_select_integer(struct gen_selection *s, LLVMValueRef instruction);
+struct gen_operand gen_select_integer(struct gen_selection *s, LLVMValueRef value);
 struct gen_operand gen_select_real(struct gen_selection *s, LLVMValueRef instruction);
 struct gen_operand gen_select_logic(struct gen_selection *s, LLVMValueRef instruction);
 

@@ -1,4 +1,5 @@
 /* From LLVM's values and types to operands. */
+#include <assert.h>
 #include <string.h>
 
 #include "../widen/widen.h"
@@ -87,6 +88,7 @@ struct gen_operand gen_extend(struct gen_program *p, struct gen_operand integer,
                                         [2] = { GEN_UW, GEN_W },
                                         [4] = { GEN_UD, GEN_D },
                                         [8] = { GEN_UQ, GEN_Q } };
+    assert(width);
     enum gen_type type = types[width > 32 ? 8 : 4][is_signed];
     unsigned unused = 8U * gen_types[type].size_B - width;
     if (width == 1)

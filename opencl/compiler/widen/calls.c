@@ -1,4 +1,5 @@
 /* Turns accesses to memory, and primitives that vary, into the wide calls of widen.h. */
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -49,6 +50,7 @@ static LLVMValueRef call_wide(struct tg_widener *w, const char *name, struct cal
     snprintf(wide_name, sizeof wide_name, TG_WIDE "%s", name);
     LLVMTypeRef types[TG_MAX_COMPONENTS];
     unsigned count = tg_part_count(type);
+    assert(parts || !count);
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMVectorType(tg_part_type(type, i), w->lanes);
     LLVMValueRef result = call_numbered(

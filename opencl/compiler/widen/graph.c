@@ -1,4 +1,5 @@
 /* Finds the loops and dominators of a reducible function, and ranks its nodes. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "widener.h"
@@ -77,11 +78,13 @@ static void find_loops(struct tg_widener *w, uint32_t block_count)
 
 static struct tg_node *common_ancestor(struct tg_node *a, struct tg_node *b)
 {
-    while (a != b)
+    while (a != b) {
+        assert(a && b); /* the entry is everyone's ancestor */
         if (a->rank < b->rank)
             a = a->parent;
         else
             b = b->parent;
+    }
     return a;
 }
 

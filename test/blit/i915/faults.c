@@ -35,7 +35,7 @@ START_TEST(a_fault_shows_as_wrong_bytes_or_a_broken_rule)
     ck_assert_int_eq(waitpid(child, &status, 0), child);
 
     bool has_symptom = false;
-    rewind(log);
+    ck_assert_int_eq(fseek(log, 0, SEEK_SET), 0);
     for (char line[1000]; fgets(line, sizeof line, log);)
         has_symptom |= strstr(line, ", not 0x") || strstr(line, "tegula-sim: violation");
     fclose(log);

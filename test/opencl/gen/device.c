@@ -18,7 +18,7 @@ static FILE *capture(int fd)
 static const char *captured(FILE *file)
 {
     static char text[4096];
-    rewind(file);
+    ck_assert_int_eq(fseek(file, 0, SEEK_SET), 0);
     text[fread(text, 1, sizeof text - 1, file)] = '\0';
     fclose(file);
     return text;

@@ -56,7 +56,7 @@ START_TEST(a_binary_runs)
     setenv("TEGULA_CLANG", "/nonexistent", true);
     run_binary("scale.bin", buffer, buffer);
     rig_read(buffer, values, sizeof values);
-    ck_assert_mem_eq(values, ((int32_t[]){ 103, 110, 89, 124 }), sizeof values);
+    test_same_bytes(values, (int32_t[]){ 103, 110, 89, 124 }, sizeof values, "values");
     rig_close();
     ck_assert(!remove("source/term.h") && !remove("source/scale.cl") && !remove("source"));
 }

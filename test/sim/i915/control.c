@@ -136,8 +136,10 @@ int injected_error(unsigned long request)
         return 0;
     }
     int error = failure->error;
-    if (failure->count && --failure->count == 0)
+    if (failure->count == 1)
         failure->error = 0;
+    if (failure->count)
+        failure->count--;
     counters.injected_failures++;
     return error;
 }
