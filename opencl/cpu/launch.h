@@ -31,7 +31,7 @@ struct tg_launch_sampler {
 
 /* The kernel's tg_arg_info says which member counts. */
 union tg_launch_arg {
-    const void *value; /* at any alignment */
+    const void *value; /* aligned as its type is, or else as max_align_t */
     void *buffer;      /* may be NULL */
     size_t local_B;
     struct tg_launch_image image;

@@ -4,16 +4,19 @@
 #include <string.h>
 
 #include "runtime/program.h"
+#include "util.h"
 
+/* Values are aligned, so that a kernel can read a struct in place. */
 static size_t value_size_B(const struct tg_arg_info *arg)
 {
-    return arg->kind == TG_ARG_VALUE ? arg->size_B : 0;
+    return arg->kind == TG_ARG_VALUE ? tg_round_up(arg->size_B, alignof(max_align_t)) : 0;
 }
 
 struct rt_launch *rt_launch_create(struct tg_module *executable,
                                    const struct tg_kernel_info *kernel)
 {
     size_t head_B = sizeof(struct rt_launch) + kernel->arg_count * sizeof(struct rt_arg);
+    head_B = tg_round_up(head_B, alignof(max_align_t));
     size_t size_B = head_B;
     for (uint32_t i = 0; i < kernel->arg_count; i++)
         size_B += value_size_B(&kernel->args[i]);

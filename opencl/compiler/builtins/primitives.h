@@ -1,7 +1,7 @@
 /* OpenCL C: what each device supplies. These stay calls until its code generator lowers them. */
 #pragma once
 
-/* d is 0, 1 or 2. Dimensions that a launch does not use have one group of one item. */
+/* d is a constant under 3. Dimensions that a launch does not use have one group of one item. */
 __attribute__((const)) ulong __tg_local_id(uint d);
 __attribute__((const)) ulong __tg_local_size(uint d);
 __attribute__((const)) ulong __tg_group_id(uint d);

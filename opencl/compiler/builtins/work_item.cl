@@ -2,6 +2,15 @@
 #include "builtins.h"
 #include "primitives.h"
 
+/* So a primitive's dimension is a constant, even where lanes ask for different ones. */
+#define ALONG(primitive, d, beyond) \
+    pick(d, (ulong4)(primitive(0), primitive(1), primitive(2), beyond))
+
+static ulong pick(uint d, ulong4 all)
+{
+    return d == 0 ? all.x : d == 1 ? all.y : d == 2 ? all.z : all.w;
+}
+
 OVERLOAD uint get_work_dim(void)
 {
     return __tg_dimensions();
@@ -9,12 +18,12 @@ OVERLOAD uint get_work_dim(void)
 
 OVERLOAD size_t get_local_id(uint d)
 {
-    return d < 3 ? __tg_local_id(d) : 0;
+    return ALONG(__tg_local_id, d, 0);
 }
 
 OVERLOAD size_t get_local_size(uint d)
 {
-    return d < 3 ? __tg_local_size(d) : 1;
+    return ALONG(__tg_local_size, d, 1);
 }
 
 OVERLOAD size_t get_enqueued_local_size(uint d)
@@ -24,27 +33,27 @@ OVERLOAD size_t get_enqueued_local_size(uint d)
 
 OVERLOAD size_t get_group_id(uint d)
 {
-    return d < 3 ? __tg_group_id(d) : 0;
+    return ALONG(__tg_group_id, d, 0);
 }
 
 OVERLOAD size_t get_num_groups(uint d)
 {
-    return d < 3 ? __tg_group_count(d) : 1;
+    return ALONG(__tg_group_count, d, 1);
 }
 
 OVERLOAD size_t get_global_offset(uint d)
 {
-    return d < 3 ? __tg_global_offset(d) : 0;
+    return ALONG(__tg_global_offset, d, 0);
 }
 
 OVERLOAD size_t get_global_size(uint d)
 {
-    return d < 3 ? __tg_global_size(d) : 1;
+    return ALONG(__tg_global_size, d, 1);
 }
 
 OVERLOAD size_t get_global_id(uint d)
 {
-    return d < 3 ? __tg_global_id(d) : 0;
+    return ALONG(__tg_global_id, d, 0);
 }
 
 static size_t place_in_range(uint d)

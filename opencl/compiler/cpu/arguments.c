@@ -1,27 +1,45 @@
 #include <stdlib.h>
 
 #include "cpu.h"
+#include "util.h"
+
+static void mark(struct tg_cpu_job *job, unsigned parameter, const char *name, uint64_t value)
+{
+    LLVMAddAttributeAtIndex(
+        job->function, parameter + 1,
+        LLVMCreateEnumAttribute(job->unit.context, tg_attribute_kind(name), value));
+}
+
+static void copy_struct(struct tg_cpu_job *job, unsigned index, LLVMTypeRef type)
+{
+    struct tg_unit *unit = &job->unit;
+    LLVMAttributeRef alignment =
+        LLVMGetEnumAttributeAtIndex(job->function, index + 1, tg_attribute_kind("align"));
+    LLVMValueRef parameter = LLVMGetParam(job->function, index);
+    tg_position_at_start(unit, job->function);
+    LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "");
+    if (alignment)
+        LLVMSetAlignment(copy, LLVMGetEnumAttributeValue(alignment));
+    LLVMReplaceAllUsesWith(parameter, copy);
+    uint64_t size_B = tg_size_B(unit, type);
+    unsigned align_B = tg_min(LLVMGetAlignment(copy), alignof(max_align_t));
+    LLVMBuildMemCpy(unit->builder, copy, LLVMGetAlignment(copy), parameter, align_B,
+                    tg_i64(unit, size_B));
+    LLVMRemoveEnumAttributeAtIndex(job->function, index + 1, tg_attribute_kind("byval"));
+
+    /* With these, LLVM drops a copy that is never written, and all lanes read the original. */
+    mark(job, index, "align", align_B);
+    mark(job, index, "noalias", 0);
+    mark(job, index, "readonly", 0);
+    if (size_B)
+        mark(job, index, "dereferenceable", size_B);
+}
 
 void tg_cpu_copy_structs(struct tg_cpu_job *job)
 {
-    struct tg_unit *unit = &job->unit;
-    for (unsigned i = 0; i < LLVMCountParams(job->function); i++) {
-        LLVMTypeRef type = tg_byval_type(job->function, i);
-        if (!type)
-            continue;
-        unsigned align = tg_attribute_kind("align");
-        LLVMAttributeRef alignment = LLVMGetEnumAttributeAtIndex(job->function, i + 1, align);
-        LLVMValueRef parameter = LLVMGetParam(job->function, i);
-        tg_position_at_start(unit, job->function);
-        LLVMValueRef copy = LLVMBuildAlloca(unit->builder, type, "");
-        if (alignment)
-            LLVMSetAlignment(copy, LLVMGetEnumAttributeValue(alignment));
-        LLVMReplaceAllUsesWith(parameter, copy);
-        LLVMBuildMemCpy(unit->builder, copy, LLVMGetAlignment(copy), parameter, 1,
-                        LLVMConstInt(unit->i64, tg_size_B(unit, type), false));
-        LLVMRemoveEnumAttributeAtIndex(job->function, i + 1, align);
-        LLVMRemoveEnumAttributeAtIndex(job->function, i + 1, tg_attribute_kind("byval"));
-    }
+    for (unsigned i = 0; i < LLVMCountParams(job->function); i++)
+        if (tg_byval_type(job->function, i))
+            copy_struct(job, i, tg_byval_type(job->function, i));
 }
 
 /* Arguments do not change during a launch, so their loads may leave the loop over work-items. */

@@ -27,6 +27,9 @@ void tg_cpu_specialise(struct tg_cpu_job *job);
 /* Gives the work-item its own copy of each struct that is passed by value. */
 void tg_cpu_copy_structs(struct tg_cpu_job *job);
 
+/* Whether an instruction might be polling for what another work-item does. */
+bool tg_cpu_may_wait(LLVMValueRef instruction);
+
 /* Notes whether the atomic additions to global memory can wait until the launch ends. */
 void tg_cpu_find_sums(struct tg_cpu_job *job);
 

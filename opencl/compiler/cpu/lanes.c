@@ -12,14 +12,7 @@ enum {
 /* A lane that spins on a lock would hold up its neighbour that has it. printf keeps its order. */
 static bool needs_turns(LLVMValueRef instruction)
 {
-    if (LLVMIsALoadInst(instruction))
-        return LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic ||
-               (LLVMGetVolatile(instruction) &&
-                LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0))) ==
-                    TG_SPACE_GLOBAL);
-    if (LLVMIsAAtomicRMWInst(instruction))
-        return LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg;
-    return LLVMIsAAtomicCmpXchgInst(instruction) || tg_calls(instruction, TG_PRIMITIVE "printf");
+    return tg_cpu_may_wait(instruction) || tg_calls(instruction, TG_PRIMITIVE "printf");
 }
 
 void tg_cpu_widen(struct tg_cpu_job *job)

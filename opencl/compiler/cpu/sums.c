@@ -36,6 +36,14 @@ static bool could_tell(const struct tg_unit *unit, LLVMValueRef instruction)
            tg_calls(instruction, TG_PRIMITIVE "fence");
 }
 
+/* Another group may be waiting for a sum, before it comes to its own. */
+static bool could_await(LLVMValueRef instruction)
+{
+    return tg_cpu_may_wait(instruction) ||
+           (LLVMIsAAtomicRMWInst(instruction) && is_global(LLVMGetOperand(instruction, 0)) &&
+            LLVMGetFirstUse(instruction));
+}
+
 /* Looks from an instruction to the end of its block, and lists the blocks that follow. */
 static bool passes(const struct tg_unit *unit, LLVMValueRef first, struct blocks *later)
 {
@@ -60,6 +68,8 @@ void tg_cpu_find_sums(struct tg_cpu_job *job)
     struct blocks later = { .count = 0 };
     bool has_sums = false;
     TG_EACH_INSTRUCTION (instruction, job->function) {
+        if (could_await(instruction))
+            return;
         if (!is_sum(&job->unit, instruction))
             continue;
         if (!passes(&job->unit, instruction, &later))

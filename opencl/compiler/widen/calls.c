@@ -147,27 +147,11 @@ static void write_run(struct tg_widener *w, struct tg_value *value, LLVMValueRef
         value->run = (struct tg_run){ first, LLVMConstAllOnes(w->unit->i1), 1 };
 }
 
-static LLVMValueRef id_along(struct tg_widener *w, LLVMValueRef old, unsigned d)
-{
-    LLVMValueRef dimension = tg_i32(w->unit, d);
-    return tg_build_call(w->unit, tg_name(LLVMGetCalledValue(old)), w->unit->i64, &dimension, 1);
-}
-
 static void write_id(struct tg_widener *w, struct tg_value *value)
 {
-    LLVMValueRef old = value->old;
-    write_run(w, value, id_along(w, old, 0));
-    if (LLVMIsAConstantInt(LLVMGetOperand(old, 0)))
-        return;
-    LLVMValueRef dimension = tg_wide_part(w, LLVMGetOperand(old, 0), 0);
-    value->run.first = nullptr;
-    for (unsigned d = 1; d < 3; d++) {
-        LLVMValueRef is_it = LLVMBuildICmp(w->builder, LLVMIntEQ, dimension,
-                                           tg_steps(w->unit->i32, w->lanes, d, 0), "");
-        value->parts[0] = LLVMBuildSelect(w->builder, is_it,
-                                          tg_build_splat(w->unit, id_along(w, old, d), w->lanes),
-                                          value->parts[0], "");
-    }
+    LLVMValueRef dimension = tg_i32(w->unit, 0);
+    const char *name = tg_name(LLVMGetCalledValue(value->old));
+    write_run(w, value, tg_build_call(w->unit, name, w->unit->i64, &dimension, 1));
 }
 
 bool tg_write_call(struct tg_widener *w, struct tg_value *value)

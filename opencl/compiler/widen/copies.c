@@ -70,6 +70,15 @@ static void expand(struct tg_unit *unit, LLVMValueRef call)
 
 void tg_expand_copies(struct tg_unit *unit, LLVMValueRef function)
 {
+    /* An alloca must stay in the first block, which a loop may be about to split. */
+    LLVMValueRef first = tg_first_instruction(function);
+    LLVMPositionBuilderBefore(unit->builder, first);
+    TG_EACH (instruction, LLVMGetNextInstruction(first), LLVMGetNextInstruction) {
+        if (LLVMIsAAllocaInst(instruction) && LLVMIsAConstant(LLVMGetOperand(instruction, 0))) {
+            LLVMInstructionRemoveFromParent(instruction);
+            LLVMInsertIntoBuilder(unit->builder, instruction);
+        }
+    }
     TG_EACH_INSTRUCTION (instruction, function)
         if (LLVMIsAMemIntrinsic(instruction))
             expand(unit, instruction);

@@ -3,6 +3,7 @@
  * lowest rank that lanes may be waiting for, so a uniform branch stays a branch even within
  * divergent ones. The idea is Moll and Hack's, in "Partial Control-Flow Linearization" (2018).
  */
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,9 +111,8 @@ bool tg_is_lane_id(const struct tg_widener *w, LLVMValueRef call)
 {
     if (!tg_calls(call, TG_PRIMITIVE "local_id") && !tg_calls(call, TG_PRIMITIVE "global_id"))
         return false;
-    LLVMValueRef dimension = LLVMGetOperand(call, 0);
-    return (w->flags & TG_WIDEN_ANY_ITEMS) || !LLVMIsAConstantInt(dimension) ||
-           LLVMIsNull(dimension);
+    assert(LLVMIsAConstantInt(LLVMGetOperand(call, 0)));
+    return (w->flags & TG_WIDEN_ANY_ITEMS) || LLVMIsNull(LLVMGetOperand(call, 0));
 }
 
 static bool varies(const struct tg_widener *w, const struct tg_node *node, LLVMValueRef instruction)

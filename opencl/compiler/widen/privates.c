@@ -100,8 +100,12 @@ static void spread(struct tg_unit *unit, LLVMValueRef alloca, unsigned lanes)
 
 void tg_spread_privates(struct tg_unit *unit, LLVMValueRef function, unsigned lanes)
 {
+    LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
+    TG_EACH_INSTRUCTION (instruction, function)
+        if (LLVMIsAAllocaInst(instruction) && LLVMGetInstructionParent(instruction) != entry)
+            tg_fail(unit, "private memory outside the first block cannot be widened");
     /* From the end, since what follows an alloca may go away with it. */
-    LLVMValueRef last = LLVMGetLastInstruction(LLVMGetFirstBasicBlock(function));
+    LLVMValueRef last = LLVMGetLastInstruction(entry);
     TG_EACH (instruction, last, LLVMGetPreviousInstruction)
         if (LLVMIsAAllocaInst(instruction))
             spread(unit, instruction, lanes);

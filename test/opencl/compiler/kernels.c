@@ -59,11 +59,9 @@ START_TEST(arguments_arrive_and_structs_are_private)
         int64_t a[3];
     } record = { 1, { 2, 3, 4 } };
     int64_t out[3] = {};
-    uint8_t unaligned[1 + sizeof record];
-    memcpy(unaligned + 1, &record, sizeof record);
     rig_launch(module, (struct tg_ndrange){ 1, .global = { 3 }, .local = { 3 } },
                (union tg_launch_arg[]){ { .buffer = out },
-                                        { .value = unaligned + 1 },
+                                        { .value = &record },
                                         { .value = &(int8_t){ -5 } },
                                         { .value = (int16_t[4]){ 0, 0, 200 } },
                                         { .local_B = 12 },

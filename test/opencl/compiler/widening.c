@@ -110,13 +110,60 @@ START_TEST(rows_of_images_agree)
 }
 END_TEST
 
-START_TEST(a_lock_does_not_hold_up_its_own_bundle)
+static const char *const locks[] = {
+    "while (atomic_cmpxchg(p, 0, 1)); p[1]++; atomic_xchg(p, 0);",
+    "while (atomic_or(p, 1)); atomic_inc(p + 1); atomic_and(p, ~1);",
+    "int turn = atomic_inc(p); while (atomic_max(p + 1, 0) != turn); atomic_inc(p + 1);",
+    "if (get_global_id(0)) while (!atomic_or(p, 0)); else atomic_inc(p); atomic_inc(p + 1);",
+};
+
+START_TEST(a_wait_for_another_item_ends)
 {
     int32_t words[2] = {};
-    rig_run("kernel void k(volatile global int *p) {"
-            "  while (atomic_cmpxchg(p, 0, 1)); p[1]++; atomic_xchg(p, 0); }",
-            nullptr, 100, 0, words);
+    char source[300];
+    snprintf(source, sizeof source, "kernel void k(global int *p) { %s }", locks[_i]);
+    rig_run(source, "-w", 100, 0, words);
     ck_assert_int_eq(words[1], 100);
+}
+END_TEST
+
+/* Each gives 1000 i + i % 8 for item i, from a struct whose words count up from 0. */
+static const char *const struct_uses[] = {
+    "out[i] = 1000 * i + s.w[i % 8];",
+    "int t[8]; for (int j = 0; j < n; j++) t[j] = 1000 * i + s.w[j]; out[i] = t[i % 8];",
+    "s.w[n] = 1000 * i; int t[8]; for (int j = 0; j < n; j++) t[j] = j; out[i] = s.w[8] + t[i % "
+    "n];",
+    "s.w[i % 8] += 1000 * i; out[i] = s.w[i % n];",
+};
+
+START_TEST(a_struct_argument_leaves_each_lane_its_own_arrays)
+{
+    int32_t out[50], words[40];
+    for (int i = 0; i < (int)COUNT(words); i++)
+        words[i] = i;
+    char source[400];
+    snprintf(source, sizeof source,
+             "typedef struct { int w[40]; } S;"
+             "kernel void k(global int *out, S s, int n) { int i = get_global_id(0); %s }",
+             struct_uses[_i]);
+    struct tg_module *module = rig_build(source, nullptr);
+    rig_launch(module, (struct tg_ndrange){ 1, .global = { COUNT(out) } },
+               (union tg_launch_arg[]){ { .buffer = out }, { words }, { &(int32_t){ 8 } } });
+    for (int i = 0; i < (int)COUNT(out); i++)
+        ck_assert_int_eq(out[i], 1000 * i + i % 8);
+    tg_module_release(module);
+}
+END_TEST
+
+START_TEST(lanes_may_ask_about_different_dimensions)
+{
+    int32_t out[40];
+    rig_run("kernel void k(global int *out) { uint i = get_global_id(0), d = i % 5;"
+            "  out[i] = get_global_size(d) + 100 * get_num_groups(d) + 1000 * get_global_id(d) +"
+            "           100000 * (i & 1 ? get_local_id(0) : get_local_id(1)); }",
+            nullptr, COUNT(out), 20, out);
+    for (int i = 0; i < (int)COUNT(out); i++)
+        ck_assert_int_eq(out[i], (i % 5 ? 101 : 240 + 1000 * i) + 100000 * (i & 1) * (i % 20));
 }
 END_TEST
 
@@ -151,7 +198,10 @@ Suite *test_suite(void)
                         seeds ? (int)strtol(seeds, nullptr, 10) : SEEDS);
     TCase *others = test_case(suite, "rows");
     tcase_add_loop_test(others, rows_of_images_agree, 0, COUNT(formats) * COUNT(tilings));
-    tcase_add_test(others, a_lock_does_not_hold_up_its_own_bundle);
+    tcase_add_loop_test(others, a_wait_for_another_item_ends, 0, COUNT(locks));
+    tcase_add_loop_test(others, a_struct_argument_leaves_each_lane_its_own_arrays, 0,
+                        COUNT(struct_uses));
+    tcase_add_test(others, lanes_may_ask_about_different_dimensions);
     tcase_add_loop_test(others, no_addition_is_lost_or_late, 0, COUNT(additions));
     return suite;
 }
