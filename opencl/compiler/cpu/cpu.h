@@ -39,6 +39,9 @@ void tg_cpu_inline_images(struct tg_cpu_job *job);
 /* Widens the function to job->lanes, or sets that to 1 if its items have to run in turn. */
 void tg_cpu_widen(struct tg_cpu_job *job);
 
+/* Turns scattered accesses to short private arrays into blends of their rows. */
+void tg_cpu_blend_small_arrays(struct tg_cpu_job *job);
+
 /* Rewrites the vector arithmetic that LLVM would do lane by lane. */
 void tg_cpu_lower_arithmetic(struct tg_cpu_job *job);
 

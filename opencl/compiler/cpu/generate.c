@@ -79,6 +79,7 @@ static void (*const passes[])(struct tg_cpu_job *job) = {
     tg_cpu_find_sums,
     tg_cpu_inline_images,
     tg_cpu_widen,
+    tg_cpu_blend_small_arrays,
     tg_cpu_lower_arithmetic,
     tg_cpu_drop_lifetimes,
     tg_cpu_lower_barriers,

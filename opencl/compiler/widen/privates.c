@@ -82,12 +82,18 @@ static void spread(struct tg_unit *unit, LLVMValueRef alloca, unsigned lanes)
 {
     LLVMBuilderRef builder = unit->builder;
     struct array array = { unit, lanes };
-    bool interleaves = has_one_word_size(&array, alloca, 0);
+    tg_choose_offsets(unit, alloca);
+    bool interleaves = has_one_word_size(&array, alloca, 0) && array.word_B;
     uint64_t align_B = LLVMGetAlignment(alloca);
     uint64_t size_B = tg_round_up(tg_alloca_size_B(unit, alloca), align_B);
 
     LLVMPositionBuilderBefore(builder, alloca);
-    LLVMValueRef all = LLVMBuildAlloca(builder, LLVMArrayType2(unit->i8, size_B * lanes), "");
+    LLVMTypeRef type = LLVMArrayType2(unit->i8, size_B * lanes);
+    if (interleaves) {
+        LLVMTypeRef word = LLVMIntTypeInContext(unit->context, 8 * array.word_B);
+        type = LLVMArrayType2(LLVMVectorType(word, lanes), tg_div_up(size_B, array.word_B));
+    }
+    LLVMValueRef all = LLVMBuildAlloca(builder, type, "");
     LLVMSetAlignment(all, tg_max(align_B, LINE_B));
     LLVMValueRef lane = tg_build_call(unit, TG_LANE, unit->i32, nullptr, 0);
     lane = LLVMBuildZExt(builder, lane, unit->i64, "");

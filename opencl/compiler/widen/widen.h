@@ -9,7 +9,8 @@
  *   operands are all uniform stays as it was, with its extractelements and insertelements.
  * - Arithmetic runs in every lane, whatever the mask, and cannot trap. Lanes that are off may hold
  *   poison, but masks never do. Anything else runs only if some lane is on.
- * - An alloca holds the private array of all lanes.
+ * - An alloca holds the private array of all lanes. If its type is an array of vectors, their words
+ *   are interleaved, and each access is to one word.
  * - Barriers, fences and uniform primitives are the calls that they were. Ids are lane 0's.
  * - A getelementptr has one index.
  *

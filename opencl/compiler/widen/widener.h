@@ -75,6 +75,7 @@ void tg_split_bitcasts(struct tg_unit *unit, LLVMValueRef function);
 void tg_split_addresses(struct tg_unit *unit, LLVMValueRef function);
 void tg_rebase_counters(struct tg_unit *unit, LLVMValueRef function);
 void tg_spread_privates(struct tg_unit *unit, LLVMValueRef function, unsigned lanes);
+void tg_choose_offsets(struct tg_unit *unit, LLVMValueRef array);
 
 void tg_build_graph(struct tg_widener *w);
 void tg_find_divergence(struct tg_widener *w);

@@ -67,6 +67,7 @@ static const char *const statements[] = {
     "@V += @E;",
     "own[@E % 8] = @E;",
     "own[@U % 8] ^= @E;",
+    "*(@C ? own + @E % 8 : own + 3) += @E;",
     "mine[@E % 4] += @E;",
     "out[items * (12 + @U % 4) + id] ^= @E;",
     /* A lane that is off would fault, or trap. */

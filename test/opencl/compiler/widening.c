@@ -155,6 +155,37 @@ START_TEST(a_struct_argument_leaves_each_lane_its_own_arrays)
 }
 END_TEST
 
+static const char sorts[] =
+    "kernel void k(global uint *p) { uint i = get_global_id(0), x = i * 2654435761u; T v[N];"
+    "  for (int j = 0; j < N; j++) v[j] = (T)((x = x * 69069 + 1) >> 25);"
+    "  for (int j = 1; j < N; j++) { T t = v[j]; int at = j;"
+    "    for (; at && KEY(v[at - 1]) > KEY(t); at--) v[at] = v[at - 1];"
+    "    v[at] = t; }"
+    "  T *walk = i & 1 ? v + 1 : v + i % 3;"
+    "  for (int j = 0; j < i % 3; j++) *walk++ += (T)(j + 1);"
+    "  if (i % 5) v[i % N] = *walk;"
+    "  for (int j = 0; j < N; j++) p[i] = p[i] * 31 + (uint)KEY(v[j]); }";
+static const struct {
+    const char *type, *key;
+    int length;
+} arrays[] = {
+    { "float", "", 9 },    { "uchar", "", 25 }, { "long", "", 5 },
+    { "short4", ".z", 7 }, { "int3", ".y", 6 }, { "int", "", 40 },
+};
+
+START_TEST(lanes_sort_their_own_arrays)
+{
+    uint32_t want[75] = {}, got[COUNT(want)] = {};
+    struct tg_ndrange range = { 1, .global = { COUNT(want) } };
+    char source[sizeof sorts + 100];
+    snprintf(source, sizeof source, "#define T %s\n#define KEY(a) (a)%s\n#define N %d\n%s",
+             arrays[_i].type, arrays[_i].key, arrays[_i].length, sorts);
+    launch_as("one-lane", source, range, &(union tg_launch_arg){ .buffer = want });
+    launch_as(widened[_i % 2], source, range, &(union tg_launch_arg){ .buffer = got });
+    test_same_bytes(got, want, sizeof want, "the results");
+}
+END_TEST
+
 START_TEST(lanes_may_ask_about_different_dimensions)
 {
     int32_t out[40];
@@ -201,6 +232,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(others, a_wait_for_another_item_ends, 0, COUNT(locks));
     tcase_add_loop_test(others, a_struct_argument_leaves_each_lane_its_own_arrays, 0,
                         COUNT(struct_uses));
+    tcase_add_loop_test(others, lanes_sort_their_own_arrays, 0, COUNT(arrays));
     tcase_add_test(others, lanes_may_ask_about_different_dimensions);
     tcase_add_loop_test(others, no_addition_is_lost_or_late, 0, COUNT(additions));
     return suite;
