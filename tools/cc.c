@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "../opencl/compiler/gen/kernel.h"
 #include "output.h"
@@ -44,7 +45,8 @@ static int parse(int count, char **words, struct request *request)
                                            {} };
     for (int letter; (letter = getopt_long(count, words, "-So:D:I:h", names, nullptr)) != -1;) {
         if (letter == 'h' || letter == 'V')
-            return fputs(letter == 'h' ? usage : "tegula-cc " VERSION "\n", stdout) < 0;
+            return fputs(letter == 'h' ? usage : "tegula-cc " VERSION "\n", stdout) < 0 ||
+                   fflush(stdout) != 0;
         if (letter == 'S') {
             request->lists = true;
         } else if (letter == 'o') {
@@ -103,17 +105,24 @@ static cl_int generate(struct tg_module *module, bool lists, FILE *result, char 
     return error;
 }
 
+static bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat file, other;
+    return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
+           file.st_dev == other.st_dev && file.st_ino == other.st_ino;
+}
+
 static bool save(const struct request *request, const char *data, size_t size_B)
 {
     char name[PATH_MAX];
     const char *base = basename(request->input), *dot = strrchr(base, '.');
     snprintf(name, sizeof name, "%.*s.bin", (int)(dot ? dot - base : PATH_MAX / 2), base);
     bool is_piped = request->lists || strcmp(request->input, "-") == 0;
+    const char *path = request->output ? request->output : is_piped ? "-" : name;
+    if (is_same_file(request->input, path))
+        return fail("%s is the source; name another output with -o", path);
     struct output output;
-    return output_open(&output, request->output ? request->output
-                                : is_piped      ? "-"
-                                                : name) &&
-           output_close(&output, output_write(&output, data, size_B));
+    return output_open(&output, path) && output_close(&output, output_write(&output, data, size_B));
 }
 
 /* The compiler's messages name the file, and #include looks beside it. */

@@ -99,9 +99,9 @@ compiler_module = shared_module(
     'tegula-llvm',
     files(
         'llvm/describe.c', 'llvm/ir.c', 'llvm/link.c', 'llvm/table.c', 'llvm/unit.c',
-        'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/inline.c',
-        'passes/kernels.c', 'passes/locals.c', 'passes/printf.c', 'passes/size.c',
-        'passes/tables.c',
+        'passes/builtins.c', 'passes/check.c', 'passes/division.c', 'passes/flags.c',
+        'passes/inline.c', 'passes/kernels.c', 'passes/locals.c', 'passes/printf.c',
+        'passes/size.c', 'passes/tables.c',
         'widen/addresses.c', 'widen/bitcasts.c', 'widen/calls.c', 'widen/choices.c',
         'widen/control.c',
         'widen/copies.c', 'widen/divergence.c', 'widen/graph.c', 'widen/instructions.c',

@@ -57,6 +57,7 @@ static void retarget(struct tg_cpu_job *job)
 static void load_kernel(struct tg_cpu_job *job)
 {
     job->function = tg_load_kernel(&job->unit, job->executable, job->info->name);
+    tg_show_flags(job->function); /* a kernel that takes a lock has one lane */
 }
 
 static void simplify(struct tg_cpu_job *job)

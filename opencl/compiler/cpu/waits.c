@@ -46,15 +46,18 @@ static bool may_decide_a_branch(LLVMValueRef instruction)
     return false;
 }
 
+static bool may_poll(LLVMValueRef instruction)
+{
+    return may_decide_a_branch(instruction) && may_repeat(instruction);
+}
+
 bool tg_cpu_may_wait(LLVMValueRef instruction)
 {
     if (LLVMIsALoadInst(instruction))
         return LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic ||
-               (LLVMGetVolatile(instruction) &&
-                LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(instruction, 0))) ==
-                    TG_SPACE_GLOBAL);
+               (LLVMGetVolatile(instruction) && may_poll(instruction));
     if (LLVMIsAAtomicRMWInst(instruction))
         return LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpXchg ||
-               (may_decide_a_branch(instruction) && may_repeat(instruction));
+               may_poll(instruction);
     return LLVMIsAAtomicCmpXchgInst(instruction);
 }

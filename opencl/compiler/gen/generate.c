@@ -48,6 +48,7 @@ static void optimize(struct job *job)
     gen_unroll(unit, function);
     tg_unit_run(unit, "function(aggressive-instcombine,dse),globaldce");
     gen_merge_accesses(unit, function);
+    tg_show_flags(function);
     check(job);
     tg_widen(unit, function, job->program.lanes, TG_WIDEN_ANY_ITEMS | TG_WIDEN_NO_TRAPS);
     check(job);

@@ -5,7 +5,8 @@
 
 uint32_t gen_reserve_payload(struct gen_program *p, uint32_t size_B)
 {
-    uint32_t align_B = size_B >= GEN_REGISTER_B ? GEN_REGISTER_B : size_B > 4 ? 8 : 4;
+    size_B = tg_max(size_B, 1); /* a struct may be empty */
+    uint32_t align_B = size_B >= GEN_REGISTER_B ? GEN_REGISTER_B : tg_min(size_B & -size_B, 8);
     uint32_t offset_B = (uint32_t)tg_round_up(p->payload_B, align_B);
     if (!tg_range_fits(offset_B, size_B, sizeof p->payload))
         gen_refuse(p, "arguments of more than %zu bytes", sizeof p->payload);

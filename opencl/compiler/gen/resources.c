@@ -16,8 +16,8 @@ struct gen_operand gen_argument(struct gen_selection *s, uint32_t arg, uint32_t 
     const struct tg_arg_info *info = &s->info->args[arg];
     uint64_t size_B = info->kind == TG_ARG_VALUE ? info->size_B : sizes_B[info->kind];
     if (s->args[arg].payload_B == TG_GEN_ABSENT)
-        s->args[arg].payload_B =
-            (uint16_t)gen_reserve_payload(s->p, (uint32_t)tg_round_up(size_B, 4));
+        s->args[arg].payload_B = (uint16_t)gen_reserve_payload(
+            s->p, (uint32_t)tg_round_up(size_B, gen_types[type].size_B));
     return gen_payload(s->p, s->args[arg].payload_B + offset_B, type);
 }
 

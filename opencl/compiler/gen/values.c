@@ -225,6 +225,8 @@ struct gen_operand gen_operand_of(struct gen_selection *s, LLVMValueRef value)
         gen_refuse_value(s, value);
     if (LLVMIsAInstruction(value))
         operand = gen_value(s, value)->parts[0];
+    else if (gen_opcode_of(value) == LLVMAddrSpaceCast && LLVMIsNull(LLVMGetOperand(value, 0)))
+        operand = gen_integer(0); /* clang's null pointer to local memory */
     else if (LLVMIsAConstantExpr(value))
         operand = gen_select_integer(s, value);
     else if (!LLVMIsAFunction(value))

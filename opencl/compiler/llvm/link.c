@@ -11,7 +11,7 @@
  */
 static void (*const passes[])(struct tg_unit *unit) = {
     tg_mark_kernels, tg_guard_divisions, tg_pack_printf,    tg_link_builtins,
-    tg_check_size,   tg_inline_all,      tg_check_complete, tg_place_locals,
+    tg_check_size,   tg_inline_program,  tg_check_complete, tg_place_locals,
 };
 
 cl_int tg_llvm_link(const struct tg_bytes *inputs, size_t count, enum tg_link_goal goal, char **log,

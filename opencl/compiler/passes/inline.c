@@ -25,7 +25,7 @@ static void prepare(struct tg_unit *unit, LLVMValueRef function, bool has_barrie
         LLVMRemoveEnumAttributeAtIndex(function, i + 1, tg_attribute_kind("noalias"));
 }
 
-void tg_inline_all(struct tg_unit *unit)
+static void inline_calls(struct tg_unit *unit)
 {
     bool has_barriers = LLVMGetNamedFunction(unit->module, TG_PRIMITIVE "barrier");
     TG_EACH_FUNCTION (function, unit->module)
@@ -33,6 +33,22 @@ void tg_inline_all(struct tg_unit *unit)
     TG_EACH_GLOBAL (variable, unit->module)
         if (!LLVMIsDeclaration(variable) && !tg_has_prefix(tg_name(variable), "llvm."))
             LLVMSetLinkage(variable, LLVMPrivateLinkage);
-    tg_unit_run(unit,
-                "function(sroa),always-inline,globaldce,function(sroa,early-cse,simplifycfg)");
+    tg_unit_run(unit, "function(sroa),always-inline,globaldce,function(sroa)");
+}
+
+static const char tidying[] = "function(early-cse,simplifycfg)";
+
+void tg_inline_all(struct tg_unit *unit)
+{
+    inline_calls(unit);
+    tg_unit_run(unit, tidying);
+}
+
+void tg_inline_program(struct tg_unit *unit)
+{
+    inline_calls(unit);
+    TG_EACH_FUNCTION (function, unit->module)
+        if (!LLVMIsDeclaration(function))
+            tg_hide_flags(unit, function);
+    tg_unit_run(unit, tidying);
 }

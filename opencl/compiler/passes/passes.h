@@ -26,6 +26,11 @@ void tg_check_size(struct tg_unit *unit);
 /* Inlines every call, and removes every function that is not a kernel. */
 void tg_inline_all(struct tg_unit *unit);
 
+/* The same for linking. It hides a lock's flags, which each device shows before it widens. */
+void tg_inline_program(struct tg_unit *unit);
+void tg_hide_flags(struct tg_unit *unit, LLVMValueRef function);
+void tg_show_flags(LLVMValueRef function);
+
 /* Fails on undefined names, and whatever else no device could run. */
 void tg_check_complete(struct tg_unit *unit);
 

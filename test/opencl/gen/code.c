@@ -92,6 +92,31 @@ START_TEST(random_kernels_agree)
 }
 END_TEST
 
+static const char *const corners[] = {
+    /* Lanes take turns at a lock. The total that the last one leaves is the same in any order. */
+    ("volatile global int *p = (global int *)out;"
+     "for (bool done = false; !done;)"
+     "    if (!atomic_cmpxchg(p, 0, 1)) { p[2] += i; done = true; atomic_xchg(p, 0); }"),
+    ("volatile global int *p = (global int *)out; int done = 0;"
+     "do { if (!atomic_xchg(p, 1)) { p[2] += i; atomic_xchg(p, 0); done = 1; } } while (!done);"),
+    ("local int all[30]; all[i % 30] = i; local int *p = in[i] & 1 ? all + i % 30 : 0;"
+     "for (int j = 0; j < u % 3; j++) p = p ? p : in[j] & 2 ? all + i % 30 : 0;"
+     "out[i] = p ? *p : -1;"),
+};
+
+START_TEST(locks_and_null_pointers_agree)
+{
+    uint64_t seed = _i;
+    char source[500];
+    snprintf(source, sizeof source,
+             "kernel void k(global ulong *in, global ulong *out, uint u)"
+             "{ int i = get_global_id(0); %s }",
+             corners[_i]);
+    expect_agreement(
+        &(struct run){ source, "-w", { ITEMS, 1 }, { GROUP, 1 }, make_input(&seed), 5 });
+}
+END_TEST
+
 static void check_operations(const char *name, const char *type, int live, uint64_t seed)
 {
     char options[256];
@@ -171,6 +196,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(operations, neighbouring_accesses_keep_their_order, 0, 4);
     tcase_add_test(operations, mathematical_functions_agree);
     tcase_add_test(operations, atomics_agree);
+    tcase_add_loop_test(operations, locks_and_null_pointers_agree, 0, COUNT(corners));
     tcase_add_loop_test(operations, registers_run_out, 2, 7);
     return suite;
 }

@@ -133,6 +133,7 @@ static const struct {
     { "\n\nkernel void k() { x; }", "k.cl", 1, "k.cl:3:19: error" },
     { "kernel void k() {}", "k.cl -- -fast", 1, "-fast" },
     { "kernel void k() {}", "k.cl -o missing/k", 1, "missing/k" },
+    { "kernel void k() {}", "k.cl -o ./k.cl", 1, "./k.cl is the source" },
     { "kernel void k(global double *p) {}", "k.cl", 1, "cl_khr_fp64" },
     { "kernel void k(global long *p) { *p = (__int128)p[1] * p[2] >> 64; }", "k.cl", 1,
       "'k' has an integer of 128 bits" },
