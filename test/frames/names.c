@@ -35,12 +35,6 @@ static const struct {
       { "I915_FORMAT_MOD_4_TILED_BMG_CCS", fourcc_mod_code(INTEL, 17) },
   };
 
-static void assert_label(uint64_t modifier, const char *want)
-{
-    auto label = tg_modifier_label(modifier);
-    ck_assert_str_eq(label.text, want);
-}
-
 START_TEST(yuv_fourccs_match_libdrm)
 {
     for (uint32_t i = 0; i < COUNT(drm_yuv); i++) {
@@ -158,6 +152,12 @@ START_TEST(modifiers_are_read_as_logs_print_them)
     ck_assert_uint_eq(modifier, modifiers[_i].modifier);
 }
 END_TEST
+
+static void assert_label(uint64_t modifier, const char *want)
+{
+    auto label = tg_modifier_label(modifier);
+    ck_assert_str_eq(label.text, want);
+}
 
 START_TEST(labels_name_every_modifier)
 {
