@@ -1,7 +1,7 @@
 opencl_env = {
     'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'drivers.lsan',
-    'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
+    'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1 atexit_sleep_ms=0',
 }
 if get_option('b_sanitize') != 'none'
     # Intel's driver loads a library in a way that the sanitizers exit on.

@@ -18,7 +18,7 @@ foreach name : ['build', 'cache', 'form', 'kernels', 'math', 'widening']
             'TEGULA_LLVM_MODULE': compiler_module.full_path(),
             # GCC 12's leak checker misjudges the size of a loaded library's thread-local storage.
             'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
-            'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
+            'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1 atexit_sleep_ms=0',
         },
         depends: compiler_module,
         timeout: 600,
