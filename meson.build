@@ -7,8 +7,9 @@ project(
 )
 
 cc = meson.get_compiler('c')
-if not cc.version().version_compare(cc.get_id() == 'gcc' ? '>= 16' : '>= 22')
-    error('Tegula is C23, and needs GCC 16 or clang 22: name one in $CC')
+# A minimal Debian 12 has nothing newer than clang 19.
+if not cc.version().version_compare(cc.get_id() == 'gcc' ? '>= 16' : '>= 19')
+    error('Tegula is C23, and needs GCC 16, or clang 19 or later: name one in $CC')
 endif
 add_project_arguments(
     '--std=c23', # as the c_std option it would reach Check's fallback, and break its probes

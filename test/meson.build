@@ -15,6 +15,7 @@ test_support = declare_dependency(
             '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
             '-DTEST_CACHE="@0@"'.format(meson.current_build_dir() / 'cache'),
             '-DTEST_SANITIZED=@0@'.format(get_option('b_sanitize') != 'none'),
+            '-DTEST_EMULATED=@0@'.format(meson.is_cross_build()),
         ],
         dependencies: check,
     ),

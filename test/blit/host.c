@@ -274,7 +274,8 @@ START_TEST(a_forked_child_can_use_the_engine)
         pid_t child = fork();
         if (child == 0) {
             alarm(100);
-            use_every_thread(engine, !test_is_sanitized()); /* whose threads a fork upsets */
+            /* Neither the sanitizers nor qemu can start a thread after a fork. */
+            use_every_thread(engine, !test_is_sanitized() && !test_is_emulated());
             tg_engine_destroy(engine);
             _exit(0);
         }

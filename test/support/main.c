@@ -20,6 +20,11 @@ void test_skip(const char *what, const char *why)
     skipped++;
 }
 
+bool test_is_emulated(void)
+{
+    return TEST_EMULATED;
+}
+
 bool test_is_sanitized(void)
 {
     return TEST_SANITIZED;

@@ -43,6 +43,7 @@ void test_guarded_free(void *data, size_t size_B);
 
 /* Whether this build has AddressSanitizer or ThreadSanitizer. */
 bool test_is_sanitized(void);
+bool test_is_emulated(void);
 
 /* Whether a test can touch this much without pushing the machine into swap. */
 bool test_has_memory(uint64_t size_B);
