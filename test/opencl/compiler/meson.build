@@ -16,7 +16,7 @@ foreach name : ['build', 'cache', 'form', 'kernels', 'math', 'widening']
         suite: 'driver',
         env: {
             'TEGULA_LLVM_MODULE': compiler_module.full_path(),
-            # GCC 12's leak checker misjudges the size of a loaded library's thread-local storage.
+            # The leak checker may misjudge the size of a loaded library's thread-local storage.
             'ASAN_OPTIONS': 'intercept_tls_get_addr=0',
             'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1 atexit_sleep_ms=0',
         },
