@@ -131,8 +131,7 @@ END_TEST
 static const char *const struct_uses[] = {
     "out[i] = 1000 * i + s.w[i % 8];",
     "int t[8]; for (int j = 0; j < n; j++) t[j] = 1000 * i + s.w[j]; out[i] = t[i % 8];",
-    "s.w[n] = 1000 * i; int t[8]; for (int j = 0; j < n; j++) t[j] = j; out[i] = s.w[8] + t[i % "
-    "n];",
+    "s.w[n] = 1000 * i; int t[8]; for (int j = 0; j < n; j++) t[j] = j; out[i] = s.w[8] + t[i%n];",
     "s.w[i % 8] += 1000 * i; out[i] = s.w[i % n];",
 };
 
