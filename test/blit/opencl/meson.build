@@ -1,5 +1,4 @@
 opencl_env = {
-    'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'drivers.lsan',
     'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1 atexit_sleep_ms=0',
 }
