@@ -112,7 +112,7 @@ START_TEST(a_listing_assembles_to_the_code_that_runs)
     ck_assert_msg(!outcome.status && !*outcome.err, "%.500s", outcome.err);
 
     rig_open(nullptr);
-    const size_t size_B = 1 << 16;
+    const size_t size_B = 1 << 17; /* neighbours writes from 64 KiB on */
     run_binary("k.bin", rig_buffer(size_B, rig_alloc(size_B)),
                rig_buffer(size_B, rig_alloc(size_B)));
     rig_close();
